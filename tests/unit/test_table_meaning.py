@@ -136,7 +136,7 @@ def test_a_lone_feature_is_not_mistaken_for_row_numbers():
     assert parse_table(b"x,y\n0,0\n1,0\n2,0\n3,1\n").X.tolist() == [[0], [1], [2], [3]]
 
 
-def test_giveaways_are_kept_and_pointed_out():
+def test_leaks_are_kept_and_pointed_out():
     rng = np.random.default_rng(0)
     y = (np.arange(1000) % 10 == 0).astype(int)
     leaks = {

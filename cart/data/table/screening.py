@@ -40,7 +40,7 @@ def reason_to_set_aside(column: Column, kept: Flags, columns: list[Column]) -> s
     return None
 
 
-def _giveaway(values: Floats, y: Flags, categorical: bool) -> bool:
+def _leaks_label(values: Floats, y: Flags, categorical: bool) -> bool:
     """Whether one column predicts y better than honest measurements do. Both are (rows,)."""
     # Being missing is a value too, and sorts last.
     _, level = np.unique(np.nan_to_num(values, nan=np.inf), return_inverse=True)
@@ -61,11 +61,13 @@ def _giveaway(values: Floats, y: Flags, categorical: bool) -> bool:
     return bool(informedness >= NEARLY_ALL)
 
 
-def find_giveaways(
+def find_leaks(
     features: list[Column], after_target: list[str], X: Floats, y: Flags, notes: list[str]
 ) -> list[str]:
     """Names of the features that give away the label. X is (rows, features)."""
-    found = [c.name for j, c in enumerate(features) if _giveaway(X[:, j], y, c.labels is not None)]
+    found = [
+        c.name for j, c in enumerate(features) if _leaks_label(X[:, j], y, c.labels is not None)
+    ]
     if found:
         notes.append(
             f"The label is given away by {named(found)}. Such columns are kept, but leave them "

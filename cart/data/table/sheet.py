@@ -12,7 +12,7 @@ from cart.data.table.column import Column, read_columns
 from cart.data.table.errors import TableError
 from cart.data.table.layout import read_grid
 from cart.data.table.limits import MAX_BYTES, check_size
-from cart.data.table.screening import find_giveaways, reason_to_set_aside
+from cart.data.table.screening import find_leaks, reason_to_set_aside
 from cart.data.table.target import (
     Choices,
     choose_positive,
@@ -100,7 +100,7 @@ class Sheet:
         X = np.column_stack([column.values[kept] for column in features])
         _describe(features, X, notes)
         after = [c.name for c in features if self.names.index(c.name) > self.names.index(name)]
-        giveaways = find_giveaways(features, after, X, y, notes)
+        leaks = find_leaks(features, after, X, y, notes)
         return Table(
             X=X,
             y=y.astype(np.intp),
@@ -110,7 +110,7 @@ class Sheet:
             positive=label,
             negative=others[0] if len(others) == 1 else f"not {label}",
             set_aside=set_aside,
-            giveaways=giveaways,
+            giveaways=leaks,
             notes=notes,
         )
 

@@ -5,7 +5,7 @@ from charset_normalizer import from_bytes
 from cart.data.table.errors import TableError
 from cart.data.table.limits import MAX_BYTES, MAX_ROWS, check_size
 
-# In order of trust. A table is mostly digits, and one accent cannot tell code pages apart.
+# A table is mostly digits, and one accent cannot tell more code pages than these apart.
 ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
 
 # How files that are not tables begin.
@@ -32,9 +32,8 @@ def read_lines(data: bytes, notes: list[str]) -> list[str]:
     for start, kind in OTHER_FORMATS.items():
         if data.startswith(start):
             raise TableError(f"The file is {kind}, not a text table. Open it and save it as CSV.")
-    # The library favours whatever reads like prose, which a table full of symbols does not.
-    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
-    match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
+    # By default the library refuses what does not read like prose, as a table of symbols does not.
+    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=100).best()
     if match is None or "\0" in str(match):
         raise TableError(
             "The file is not text in UTF-8, UTF-16 or Windows-1252. "
