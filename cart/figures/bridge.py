@@ -1,7 +1,8 @@
 """The page's one way into Python: a JSON request in, a JSON reply out.
 
 A request names its action in "do". A long job replies with its progress after each slice of
-time, and carries on when it is asked again with the same ticket.
+time, and carries on when it is asked again with the same "job" and "ticket". A figure's job is its
+place in the page, which may hold the same figure twice.
 """
 
 import json
@@ -29,7 +30,7 @@ Json = dict[str, Any]
 class Bridge:
     def __init__(self) -> None:
         self.jobs: dict[str, tuple[int, Steps[Json]]] = {}
-        self.showing: dict[str, tuple[Json, Scene]] = {}
+        self.showing: dict[str, Scene] = {}
         self.tables: dict[str, OpenTable] = {}
         self.remedy: Resampled | None = None
 
@@ -42,59 +43,64 @@ class Bridge:
             reply = {"error": str(error)}
         return json.dumps(reply, allow_nan=False)
 
-    def do_draw(self, figure: str, ticket: int, settings: Json, work: Json | None = None) -> Json:
-        def job() -> Steps[Json]:
+    def do_draw(
+        self, job: str, ticket: int, figure: str, settings: Json, work: Json | None = None
+    ) -> Json:
+        def steps() -> Steps[Json]:
             values, changes = clean(FIGURES[figure].settings, settings)
-            extra = {} if work is None else {"work": self._work(work)}
-            scene = yield from FIGURES[figure].steps(values | extra)
-            self.showing[figure] = values, scene
+            self.showing[job] = scene = yield from self._scene(figure, values, work)
             return {"scene": wire.encode(scene), "settings": values, "changes": changes}
 
-        return self._advance(figure, ticket, job)
+        return self._advance(job, ticket, steps)
 
-    def do_compare(self, ticket: int, settings: Json, work: Json) -> Json:
-        def job() -> Steps[Json]:
-            return compare_remedies(self._setup(settings, work)[1])
+    def do_csv(
+        self, job: str, ticket: int, figure: str, settings: Json, work: Json | None = None
+    ) -> Json:
+        def steps() -> Steps[Json]:
+            values, _ = clean(FIGURES[figure].settings, settings)
+            scene = yield from self._scene(figure, values, work)
+            return {"text": results.scene_csv(values, scene)}
 
-        return self._advance("compare", ticket, job)
+        return self._advance(job, ticket, steps)
+
+    def do_compare(self, job: str, ticket: int, settings: Json, work: Json) -> Json:
+        return self._advance(job, ticket, lambda: compare_remedies(self._setup(settings, work)[1]))
 
     def do_drop(self, job: str) -> Json:
         self.jobs.pop(job, None)
         return {}
 
-    def do_probe(self, figure: str, plot: int, across: float, up: float) -> Json:
-        panels = self.showing[figure][1].panels if figure in self.showing else []
+    def do_probe(self, job: str, plot: int, across: float, up: float) -> Json:
+        panels = self.showing[job].panels if job in self.showing else []
         plots = [panel.plot for panel in panels if panel.plot]
         probe = plots[plot].probe if plot < len(plots) else None
         return {"text": probe(across, up) if probe else ""}
 
-    def do_csv(self, figure: str) -> Json:
-        return {"text": results.scene_csv(*self.showing[figure])}
-
     def do_script(self, settings: Json, work: Json) -> Json:
         return {"text": script(*self._setup(settings, work))}
 
-    def do_table(self, source: str, name: str, data: bytes) -> Json:
-        """A file that cannot be read leaves the open table as it was."""
-        self.tables[source] = OpenTable(name, data)
+    def do_table(self, source: str, name: str = "", data: bytes | None = None) -> Json:
+        """Open a source's table or, without data, close it. A bad file changes nothing."""
+        if data is None:
+            self.tables.pop(source, None)
+        else:
+            self.tables[source] = OpenTable(name, data)
         return {}
 
     def do_open(self, data: bytes) -> Json:
-        saved, table = read_saved(data)
-        if table is None:
-            self.tables.pop("own", None)
-        else:
-            self.do_table("own", saved["table"]["name"], table)
-        self.remedy = None
-        return saved
+        return read_saved(data)
 
-    def do_remedy(self, code: str, settings: Json, work: Json) -> Json:
+    def do_remedy(self, settings: Json, work: Json) -> Json:
+        """The one request that runs the student's code."""
         data = self._setup(settings, work)[1].data
-        self.remedy = made = run_remedy(code, data)
+        self.remedy = made = run_remedy(work["code"], data)
         before, after = (
             f"{y.sum():,} positive of {len(y):,}" for _, y in (data.training(), made.rows)
         )
         return {"text": f"{made.printed}Training rows: {before} before, {after} after."}
+
+    def _scene(self, figure: str, values: Json, work: Json | None) -> Steps[Scene]:
+        return FIGURES[figure].steps(values | ({} if work is None else {"work": self._work(work)}))
 
     def _work(self, plain: Json) -> Work:
         return read_work(plain)._replace(tables=self.tables, remedy=self.remedy)

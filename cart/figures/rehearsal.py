@@ -16,6 +16,7 @@ def rehearse(pack: str) -> None:
 
     def ask(do: str, data: bytes | None = None, **given: Any) -> None:
         reply: Json = {"progress": 0}
+        given |= {"job": do, "ticket": 0} if do in ("draw", "csv", "compare") else {}
         while "progress" in reply and not (do == "compare" and reply["progress"] > 0):
             reply = json.loads(bridge.call(json.dumps({"do": do, **given}), data))
         if "error" in reply:
@@ -24,17 +25,17 @@ def rehearse(pack: str) -> None:
     for name, figure in FIGURES.items():
         if figure.reads_tables == (pack == "tables"):
             few = {"trees": 5} if figure.reads_tables else {}
-            ask("draw", figure=name, ticket=0, settings=few)
-            ask("csv", figure=name)
+            ask("draw", figure=name, settings=few)
+            ask("csv", figure=name, settings=few)
             for setting in figure.settings:
                 options = setting.options if isinstance(setting, Choice) else []
                 for value in [not setting.default] if isinstance(setting, Toggle) else options:
                     if setting.name not in ("source", "shape"):
-                        ask("draw", figure=name, ticket=0, settings=few | {setting.name: value})
+                        ask("draw", figure=name, settings=few | {setting.name: value})
     settings = {"source": "bells" if pack == "core" else "thyroid", "drawn": True}
-    work = {"strokes": [[["positive", 1, 1], ["erase", 5, 5]]]}
+    work = {"strokes": [[["positive", 1, 1], ["erase", 5, 5]]], "code": EXAMPLE}
     for strategy in STRATEGIES:
-        ask("draw", figure="lab", ticket=0, settings=settings | {"strategy": strategy}, work=work)
-    ask("remedy", code=EXAMPLE, settings=settings, work=work)
+        ask("draw", figure="lab", settings=settings | {"strategy": strategy}, work=work)
+    ask("remedy", settings=settings, work=work)
     ask("script", settings=settings, work=work)
-    ask("compare", ticket=0, settings=settings, work=work)
+    ask("compare", settings=settings, work=work)

@@ -15,14 +15,15 @@ def scene_csv(settings: Mapping[str, object], scene: Scene) -> str:
     return _csv([["kind", "name", "value"], *rows])
 
 
-def comparison_csv(comparison: Comparison) -> str:
+def comparison_csv(comparison: Comparison, about: Mapping[str, object]) -> str:
+    """Every row names the data, so that files from several runs can be stacked."""
     rows = [
-        [result.label, view, metric, estimate.mean, estimate.spread]
+        [result.label, view, metric, estimate.mean, estimate.spread, *about.values()]
         for result in (comparison.remedies | comparison.baselines).values()
         for view in VIEWS
         for metric, estimate in getattr(result, view).items()
     ]
-    return _csv([["remedy", "threshold", "metric", "mean", "spread"], *rows])
+    return _csv([["remedy", "threshold", "metric", "mean", "spread", *about], *rows])
 
 
 def _csv(rows: Iterable[Sequence[object]]) -> str:

@@ -195,7 +195,7 @@ export class Figure extends EventTarget {
       },
       probe: async (across, up) => {
         if (this.root.dataset.state !== "live") return "";
-        const request = { do: "probe", figure: this.name, plot, across, up };
+        const request = { do: "probe", job: this.name, plot, across, up };
         return (await this.scheduler.ask<{ text: string }>(request)).text;
       },
     });

@@ -90,6 +90,7 @@ export class Scheduler {
     try {
       const reply = await this.ask<{ progress?: number }>({
         ...turn.job.request,
+        job: name,
         ticket: turn.ticket,
       });
       turn.spent += performance.now() - start;

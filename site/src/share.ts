@@ -69,7 +69,10 @@ function offerLink(figure: Figure): void {
 
 async function saveResults(figure: Figure): Promise<void> {
   if (figure.root.dataset.state !== "live") throw new Error("Wait for the figure to finish first.");
-  const { text } = await figure.scheduler.ask<{ text: string }>({ do: "csv", figure: figure.name });
+  const { name, settings } = figure;
+  const request = { do: "csv", job: "csv", ticket: 0, figure: name, settings };
+  const more = await figure.prepare?.();
+  const { text } = await figure.scheduler.ask<{ text: string }>({ ...request, ...more });
   save(`${figure.name}.csv`, text, "text/csv");
 }
 

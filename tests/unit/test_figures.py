@@ -54,6 +54,7 @@ def test_the_tree_slider_grows_only_new_trees_and_history_leaves_no_trace(trees_
 
 
 def ask(bridge, **request):
+    request["job"] = request["figure"]
     while "progress" in (reply := json.loads(bridge.call(json.dumps(request)))):
         pass
     return reply

@@ -26,4 +26,9 @@ def compare_remedies(setup: Setup) -> Steps[dict[str, str]]:
     html = markup.paragraphs([heading, comparison.verdict])
     for view, title in VIEWS.items():
         html += f"<h3>{title}</h3>" + markup.table(comparison.as_rows(view), title, "wide")
-    return {"html": html + markup.paragraphs(comparison.notes), "csv": comparison_csv(comparison)}
+    about = setup.about | (data.settings() if isinstance(data, Sample) else {"seed": data.seed})
+    return {
+        "html": html + markup.paragraphs(comparison.notes),
+        "csv": comparison_csv(comparison, about),
+        "rows": setup.fingerprint,
+    }

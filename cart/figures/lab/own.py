@@ -1,6 +1,7 @@
 """A student's own remedy: run it once, check what it returns, and train on that."""
 
 import io
+import random
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from typing import Any
@@ -64,6 +65,8 @@ def run_remedy(code: str, source: Source) -> Resampled:
     """Whatever goes wrong in the code becomes a ValueError that names its line."""
     X, y = source.training()
     names: dict[str, Any] = {"__name__": "remedy"}
+    random.seed(source.seed)  # Code that ignores `rng` must be repeatable too.
+    np.random.seed(source.seed)  # noqa: NPY002
     try:
         with redirect_stdout(io.StringIO()) as printed:
             exec(compile(code, FILE, "exec"), names)

@@ -24,7 +24,7 @@ from cart.figures.lab.settings import FOR_BELLS, FOR_TABLES, GROUPS, MODELS, STR
 from cart.figures.lab.setup import Setup, Undecided, set_up
 from cart.figures.lab.work import Pinned, Work
 from cart.figures.maps import class_points, map_legend, points, score_map, training_points
-from cart.figures.registry import figure
+from cart.figures.registry import FIGURES, figure
 from cart.figures.scene import Chip, Mark, Panel, Plot, Scene
 from cart.metrics import Payoffs, interval
 from cart.steps import Steps
@@ -44,13 +44,19 @@ def lab(work: Work = NO_WORK, **settings: Any) -> Steps[Scene]:
     except Undecided as reason:
         panel = Panel("Nothing to train on yet", html=markup.paragraphs([str(reason)]), name="wait")
         return Scene([panel], str(reason), extras=extras | {"chooser": reason.chooser})
-    extras["chooser"] = setup.chooser
+    extras |= {"chooser": setup.chooser, "rows": setup.fingerprint, "notRun": setup.not_run}
+    extras["picks"] = setup.picks and setup.picks._asdict()
     X, y = setup.source.training()
-    if y.all() or not y.any():
+    if (one_class := y.all() or not y.any()) or setup.not_run:
         plot = Plot(*setup.view.axes, class_points(setup.view.place(X), y))
-        note = "Draw at least one bell of each class, and the model will train."
+        note = (
+            "Draw at least one bell of each class, and the model will train."
+            if one_class
+            else "Press Run: your code, as it now stands, has not been applied to these rows."
+        )
         panels = [Panel("Training rows", plot, name="map")]
-        return Scene(panels, note, legend=map_legend(plot), notes=[note], extras=extras)
+        legend = map_legend(plot, setup.source.classes)
+        return Scene(panels, note, legend=legend, notes=[note], extras=extras)
 
     result = yield from run(setup.source, setup.recipe)
     threshold, classes = settings["threshold"], setup.source.classes
@@ -85,8 +91,8 @@ def lab(work: Work = NO_WORK, **settings: Any) -> Steps[Scene]:
         chips,
         legend,
         [*setup.notes, *prepared(*result.key).notes],
-        about=_about(setup),
-        extras=extras | {"pin": _pin(settings, result, chips)},
+        about=setup.about | ({"code": work.code} if settings["strategy"] == "own" else {}),
+        extras=extras | {"pin": _pin(_name(settings, setup), result, chips)},
     )
 
 
@@ -116,23 +122,32 @@ def _with_interval(chip: Chip, result: Run, threshold: float) -> Chip:
     return chip._replace(aside=span, formula=f"{chip.formula}. Its 95% interval is {span}.")
 
 
-def _about(setup: Setup) -> dict[str, str]:
-    positive, negative = setup.source.classes
-    about = {"positive class": positive, "negative class": negative}
-    if table := getattr(setup.data, "table", None):
-        about |= {"table": setup.file, "target": table.target}
-    return about
+def _name(settings: dict[str, Any], setup: Setup) -> str:
+    """The experiment in one line: its main settings, and any other that is not at its default."""
+    s, about, on_bells = settings, setup.about, settings["source"] == "bells"
+    data = (
+        f"{s['shape']} at {share(s['prevalence'])}"
+        if on_bells
+        else f"{setup.file} ({about['target']} = {about['positive class']}, "
+        f"from {setup.source.training().X.shape[1]} columns)"
+    )
+    words = [MODELS[s["model"]], STRATEGIES[s["strategy"]], data, f"threshold {s['threshold']:g}"]
+    told = ("source", "model", "strategy", "shape", "prevalence", "threshold", "drawn", "use")
+    ignored = (*told, "raw", "best", *(FOR_TABLES if on_bells else FOR_BELLS))
+    for setting in FIGURES["lab"].settings:
+        if setting.name not in ignored and (value := s[setting.name]) != setting.default:
+            words.append(setting.name if value is True else f"{setting.name} {value:g}")
+    if marks := about.get("drawn marks"):
+        words.append(f"{marks} drawn marks")
+    return ", ".join(words)
 
 
-def _pin(settings: dict[str, Any], result: Run, chips: list[Chip]) -> dict[str, Any]:
+def _pin(label: str, result: Run, chips: list[Chip]) -> dict[str, Any]:
     """What the page keeps if this result is pinned."""
-    s, at = settings, charts.thinned(result.sweep, 40)
-    data = f"{s['shape']} at {share(s['prevalence'])}" if s["source"] == "bells" else "a table"
-    sweep = result.sweep
+    sweep, at = result.sweep, charts.thinned(result.sweep, 40)
     curves = sweep.false_positive_rate[at], sweep.recall[at], sweep.precision[np.maximum(at, 1)]
     return {
-        "label": f"{MODELS[s['model']]}, {STRATEGIES[s['strategy']]}, {data}, "
-        f"threshold {s['threshold']:g}",
+        "label": label,
         "numbers": {chip.name: None if math.isnan(chip.value) else chip.value for chip in chips},
         "curves": np.round(curves, 3).tolist(),
     }

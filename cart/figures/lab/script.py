@@ -14,6 +14,10 @@ from cart.figures.sources import Sample
 
 
 def script(settings: Mapping[str, Any], setup: Setup) -> str:
+    if setup.not_run:
+        raise ValueError(
+            "Press Run first: a script prints the numbers on show, and there are none."
+        )
     recipe, seed, data = setup.recipe, setup.data.seed, setup.data
     imports = ["from cart import metrics", "from cart.evaluate.remedies import model_for, prepare"]
     if isinstance(data, Sample):
@@ -21,9 +25,7 @@ def script(settings: Mapping[str, Any], setup: Setup) -> str:
     else:
         lines = _table(data, None if settings["source"] == "thyroid" else setup.file, imports)
     if isinstance(setup.source, Resampled):
-        imports.append("from numpy.random import default_rng")
-        lines = [setup.source.code.rstrip(), "", *lines]
-        lines.append(f"X, y = resample(X, y, default_rng({seed}))")
+        lines += _own_remedy(setup.source.code, seed, imports)
 
     rest = f"k={recipe.k}, seed={seed}, model={recipe.model!r}"
     rest += ", categorical=categorical" * isinstance(data, TableRows)
@@ -45,6 +47,24 @@ def script(settings: Mapping[str, Any], setup: Setup) -> str:
         f"print('payoff', metrics.Payoffs({payoffs}).expected(calls))",
     ]
     return "\n".join([*sorted(imports), "", *lines, ""])
+
+
+def _own_remedy(code: str, seed: int, imports: list[str]) -> list[str]:
+    imports += ["import random", "import numpy"]
+    text = [line.encode("unicode_escape").decode() for line in code.rstrip().split("\n")]
+    return [
+        "",
+        "# Your remedy runs in a namespace of its own, as it does in the lab.",
+        "code = '''\\",
+        *(line.replace("'''", r"\'\'\'") for line in text),
+        "'''",
+        f"random.seed({seed})",
+        f"numpy.random.seed({seed})",
+        "remedy = {'__name__': 'remedy'}",
+        "exec(code, remedy)",
+        f"X, y = remedy['resample'](X, y, numpy.random.default_rng({seed}))",
+        "",
+    ]
 
 
 def _bells(sample: Sample, imports: list[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """From the lab's settings and work to the experiment that they describe."""
 
+from binascii import crc32
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -8,7 +9,7 @@ from cart.figures.cache import CACHE
 from cart.figures.experiment import SETTABLE, Recipe
 from cart.figures.lab.chooser import chooser
 from cart.figures.lab.tables import TEST_SHARE, Ranked, TableRows, map_columns, thyroid_table
-from cart.figures.lab.work import Picks, Work
+from cart.figures.lab.work import MAX_EDITS, Picks, Work
 from cart.figures.sources import BELLS, Sample, Source, View
 
 if TYPE_CHECKING:
@@ -23,10 +24,32 @@ class Setup(NamedTuple):
     notes: list[str]
     file: str = ""
     chooser: str = ""
+    picks: Picks | None = None  # as they were settled, with nothing left to the reader
+    not_run: bool = False  # the remedy is the student's, and this code has not met these rows
+
+    @property
+    def about(self) -> dict[str, str]:
+        """What a result must name, besides the settings, to say which rows it came from."""
+        data, (positive, negative) = self.data, self.data.classes
+        about = {"positive class": positive, "negative class": negative}
+        if isinstance(data, Sample):
+            return about | ({"drawn marks": str(len(data.edits))} if data.edits else {})
+        columns = ", ".join(data.table.columns[j] for j in data.columns)
+        return about | {"table": self.file, "target": data.table.target, "columns": columns}
+
+    @property
+    def fingerprint(self) -> str:
+        """Differs whenever the rows or the seed do, even for two files of one name."""
+
+        def compute() -> str:
+            X, y = self.data.training()
+            return f"{crc32(y.tobytes(), crc32(X.tobytes()))}-{self.data.seed}"
+
+        return CACHE.recall(("fingerprint", self.data), compute)
 
 
 class Undecided(ValueError):
-    """A table that needs another choice before there is anything to train on."""
+    """The lab needs another choice before there is anything to train on."""
 
     def __init__(self, reason: str, chooser: str = "") -> None:
         super().__init__(reason)
@@ -39,6 +62,10 @@ def set_up(settings: Mapping[str, Any], work: Work) -> Setup:
     if s["source"] == "bells":
         population = Population(s["shape"], s["prevalence"], s["overlap"], s["noise"])
         sample = Sample(population, s["seed"], s["rows"], work.edits if s["drawn"] else ())
+        if (marks := len(sample.edits)) > MAX_EDITS:
+            raise Undecided(
+                f"The drawing has {marks:,} marks; the limit is {MAX_EDITS:,}. Undo, or start over."
+            )
         note = "Your drawing changes the training bells only. The test bells are as they were."
         setup = Setup(sample, BELLS, recipe, sample, [note] if sample.edits else [])
     else:
@@ -46,10 +73,9 @@ def set_up(settings: Mapping[str, Any], work: Work) -> Setup:
     if recipe.strategy != "own":
         return setup
     setup = setup._replace(recipe=setup.recipe._replace(strategy="plain"))
-    if work.remedy and work.remedy.original == setup.data:
+    if work.remedy and (work.remedy.original, work.remedy.code) == (setup.data, work.code):
         return setup._replace(source=work.remedy)
-    setup.notes.insert(0, "This is the plain model. Press Run to apply your code to these rows.")
-    return setup
+    return setup._replace(not_run=True)
 
 
 def _from_table(s: Mapping[str, Any], work: Work, recipe: Recipe) -> Setup:
@@ -77,7 +103,8 @@ def _from_table(s: Mapping[str, Any], work: Work, recipe: Recipe) -> Setup:
     )
     if len(used) > 2 and recipe.model == "forest":
         recipe = recipe._replace(columns="sqrt")
-    return Setup(rows, view, recipe, rows, _table_notes(table, used), opened.name, html)
+    settled = Picks(table.target, table.positive, tuple(table.columns), *view.names)
+    return Setup(rows, view, recipe, rows, _table_notes(table, used), opened.name, html, settled)
 
 
 def _table_notes(table: "Table", used: tuple[int, ...]) -> list[str]:

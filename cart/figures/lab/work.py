@@ -37,6 +37,7 @@ class Work(NamedTuple):
     edits: tuple[Edit, ...] = ()
     picks: Mapping[str, Picks] = {}
     pinned: Pinned | None = None
+    code: str = ""  # the editor's text
     tables: Mapping[str, "OpenTable"] = {}
     remedy: "Resampled | None" = None  # what the last press of Run made
 
@@ -58,13 +59,11 @@ def read_work(plain: Mapping[str, Any]) -> Work:
         pinned = _pinned(**plain[part]) if plain.get(part) else None
     except (TypeError, ValueError, AttributeError):
         raise ValueError(f"This lab is damaged: its “{part}” cannot be read.") from None
-    if len(edits) > MAX_EDITS:
-        raise ValueError(f"The drawing has {len(edits):,} marks; the limit is {MAX_EDITS:,}.")
-    return Work(edits, picks, pinned)
+    return Work(edits, picks, pinned, plain.get("code", ""))
 
 
-def read_saved(data: bytes) -> tuple[dict[str, Any], bytes | None]:
-    """A saved lab, checked, and the bytes of its table."""
+def read_saved(data: bytes) -> dict[str, Any]:
+    """A saved lab, checked for damage alone: whatever could be saved can be opened."""
     try:
         saved = json.loads(data)
     except ValueError:
@@ -81,12 +80,13 @@ def read_saved(data: bytes) -> tuple[dict[str, Any], bytes | None]:
             raise ValueError(f"This lab is damaged: its “{part}” cannot be read.")
     read_work(saved)
     if (table := saved.get("table")) is None:
-        return saved, None
+        return saved
     try:
         table["name"] = str(table["name"])
-        return saved, a2b_base64(table["base64"], strict_mode=True)
+        a2b_base64(table["base64"], strict_mode=True)
     except (TypeError, ValueError, KeyError):
         raise ValueError("This lab is damaged: its “table” cannot be read.") from None
+    return saved
 
 
 def _edit(tool: str, x: float, y: float) -> Edit:

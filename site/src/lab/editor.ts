@@ -43,13 +43,12 @@ export function addEditor(lab: Lab): void {
   });
 
   onAction(root, "run", async () => {
-    const text = code.value;
     running(true);
     stopped = false;
     output.textContent = "Running…";
     try {
       await figure.scheduler.python.load("editor");
-      const request = { do: "remedy", code: text, ...(await lab.request()) };
+      const request = { do: "remedy", ...(await lab.request()) };
       output.textContent = (await figure.scheduler.ask<{ text: string }>(request)).text;
       figure.set({ strategy: "own" });
     } catch (error) {

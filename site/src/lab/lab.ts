@@ -44,12 +44,12 @@ export class Lab extends EventTarget {
     for (const add of [addDrawing, addEditor, addCompare, addSaving]) add(this);
   }
 
-  /** The settings and work as Python needs them, once it has the table. Never the code. */
+  /** The settings and work as Python needs them, once it has the table. */
   async request(): Promise<object> {
     await this.restored;
     await this.tables.supply(String(this.figure.settings.source));
-    const { strokes, picks, pinned } = this.work;
-    return { settings: this.figure.settings, work: { strokes, picks, pinned } };
+    const { strokes, picks, pinned, code } = this.work;
+    return { settings: this.figure.settings, work: { strokes, picks, pinned, code } };
   }
 
   change(changes: Partial<Work>): void {

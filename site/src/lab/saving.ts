@@ -37,6 +37,7 @@ export function addSaving(lab: Lab): void {
       const bytes = new Uint8Array(await file.arrayBuffer());
       const { table, ...work } = await figure.scheduler.ask<Saved>({ do: "open" }, bytes);
       await tables.adopt(table ? { name: table.name, bytes: fromBase64(table.base64) } : undefined);
+      tables.forget();
       figure.open(work.settings);
       lab.change({ ...work, pinned: work.pinned ?? null });
     });

@@ -77,6 +77,7 @@ export class Tables {
     const { scheduler } = this.lab.figure;
     await scheduler.python.load("tables");
     if (file) await scheduler.ask({ do: "table", source, name: file.name }, file.bytes);
+    else await scheduler.ask({ do: "table", source });
   }
 
   private async offer(file?: File): Promise<void> {
