@@ -27,6 +27,7 @@ def build(out: Path, tables: Sequence[Path] = ()) -> None:
         runtime = pool.submit(runtime_assets, site)  # Node works while Python draws the previews.
         page = render_page(tables)
         assets = runtime.result()
+    assets["python.js"] = scripts["worker.js"]
     assets |= {f"table-{i}": table.read_bytes() for i, table in enumerate(tables)}
     assets = {name: compress(contents) for name, contents in assets.items()}
 

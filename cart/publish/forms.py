@@ -86,8 +86,8 @@ def policy(bundle: Files, own: str) -> str:
     hashes = " ".join(f"'{integrity(script)}'" for script in scripts)
     rules = [
         "default-src 'none'",
-        f"script-src {hashes} 'wasm-unsafe-eval' blob:",
-        f"worker-src {own}data: blob:",
+        f"script-src {hashes} 'wasm-unsafe-eval'",
+        f"worker-src {own}data:",
         f"connect-src {own}data: blob:",
         "style-src 'unsafe-inline'",
         f"font-src {own}data:",

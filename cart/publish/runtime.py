@@ -44,7 +44,6 @@ def runtime_assets(site: Path) -> Files:
     pyodide = site / "node_modules" / "pyodide"
     return {
         "python.wasm": (pyodide / "pyodide.asm.wasm").read_bytes(),
-        "python.js": (pyodide / "pyodide.asm.mjs").read_bytes(),
         **{name: archive(files) for name, files in packs.items()},
     }
 

@@ -8,21 +8,20 @@ const { info } = JSON.parse(await readFile("node_modules/pyodide/pyodide-lock.js
 const common = { outdir, bundle: true, minify: true, metafile: true, logLevel: "warning" };
 const script = { ...common, target: "es2022" };
 
-async function launcher() {
-  const worker = await build({
+const results = await Promise.all([
+  build({
     ...script,
     entryPoints: ["src/runtime/worker.ts"],
     format: "esm",
-    write: false,
-    define: { LOCK_FILE: JSON.stringify({ info, packages: {} }) },
+    define: {
+      LOCK_FILE: JSON.stringify({ info, packages: {} }),
+      "import.meta.url": '"file:///"',
+    },
     external: ["node:*", "ws"], // Pyodide asks for these only under Node.
-  });
-  const define = { WORKER_SOURCE: JSON.stringify(worker.outputFiles[0].text) };
-  return [worker, await build({ ...script, entryPoints: ["src/runtime/launch.ts"], define })];
-}
-
-const results = await Promise.all([
-  launcher(),
+    // Or each line of a stack trace would quote the worker's address, which is its whole source.
+    footer: { js: "//# sourceURL=worker.js" },
+  }),
+  build({ ...script, entryPoints: ["src/runtime/launch.ts"] }),
   build({ ...script, entryPoints: ["src/main.ts"], format: "esm" }),
   build({ ...script, entryPoints: { sw: "src/runtime/service-worker.ts" } }),
   build({
@@ -44,7 +43,6 @@ const results = await Promise.all([
 
 // The packages that reached the output, for the list of licences.
 const packages = results
-  .flat()
   .flatMap(({ metafile }) => Object.keys(metafile.inputs))
   .flatMap((path) => path.match(/.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []);
 await writeFile(join(outdir, "packages.json"), JSON.stringify([...new Set(packages)].sort()));

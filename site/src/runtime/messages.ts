@@ -2,7 +2,7 @@
 import type { Bytes } from "./archive";
 
 /** The assets that the worker needs before it can answer. */
-export const START = ["python.wasm", "python.js", "core", "core-cart"] as const;
+export const START = ["python.wasm", "core", "core-cart"] as const;
 
 export type Order =
   | { kind: "start"; name: (typeof START)[number]; bytes: Bytes }

@@ -1,9 +1,7 @@
 // One worker with Python in it, from its start to its end.
-import { distrust, download, fractionOf, progress } from "./downloads";
+import type { Bytes } from "./archive";
+import { distrust, download, fractionOf, progress, readAsset } from "./downloads";
 import { type Order, type Reply, START } from "./messages";
-
-/** worker.ts, bundled and filled in by tools/bundle.mjs. */
-declare const WORKER_SOURCE: string;
 
 export type Status =
   { state: "loading"; fraction: number } | { state: "ready" } | { state: "failed"; cause: string };
@@ -13,6 +11,7 @@ const DOWNLOAD_SHARE = 0.85;
 const NUMPY_SHARE = 0.95;
 const START_SECONDS = 120;
 const READY = 0;
+const WORKER = "python.js"; // worker.ts, bundled with Pyodide's scripts
 
 interface Waiter {
   resolve(text: string): void;
@@ -48,13 +47,13 @@ export class Session {
   private async boot(): Promise<void> {
     if (typeof WebAssembly === "undefined") throw new Error("This browser has WebAssembly off.");
     const show = () =>
-      this.tell({ state: "loading", fraction: DOWNLOAD_SHARE * fractionOf(START) });
+      this.tell({ state: "loading", fraction: DOWNLOAD_SHARE * fractionOf([WORKER, ...START]) });
     progress.addEventListener("change", show, { signal: this.ended.signal });
     try {
-      this.spawn();
+      const spawned = readAsset(WORKER).then((source) => this.spawn(source));
       await Promise.all(
         START.map(async (name) => {
-          const bytes = await download(name);
+          const [bytes] = await Promise.all([download(name), spawned]);
           this.worker?.postMessage({ kind: "start", name, bytes } satisfies Order);
         }),
       );
@@ -67,10 +66,16 @@ export class Session {
     );
   }
 
-  private spawn(): void {
+  private spawn(bundle: Bytes): void {
+    this.ended.signal.throwIfAborted();
+    // Pyodide avoids wasm-gc, which crashes iOS 18, on iPhones and iPads. An iPad claims to be a
+    // Mac and gives itself away only by its touch points, which a worker is not told.
+    const touch = `navigator.maxTouchPoints ??= ${navigator.maxTouchPoints};`;
+    const source = touch + new TextDecoder().decode(bundle);
     // A data: URL is the one kind that Chromium accepts from file://. Such a worker also
-    // inherits the page's security policy, and cannot see the site's storage.
-    const url = `data:text/javascript,${encodeURIComponent(WORKER_SOURCE)}`;
+    // inherits the page's security policy, and cannot see the site's storage. It must stay under
+    // Chromium's 2 MB, so only what a URL would lose is escaped.
+    const url = `data:text/javascript,${source.replace(/[%#?\t\r\n]/g, encodeURIComponent)}`;
     this.worker = new Worker(url, { type: "module" });
     this.worker.onmessage = ({ data }) => this.receive(data);
     this.worker.onerror = (event) => {

@@ -1,5 +1,7 @@
 // The worker that holds Python. The page hands it every file, so it never uses the network.
 import { loadPyodide, type PyodideAPI } from "pyodide";
+// Bundled, since WebKit lets a data: worker import nothing.
+import createPyodideModule from "pyodide/pyodide.asm.mjs";
 import { type Bytes, damaged, entries, gunzip } from "./archive";
 import type { Order, Reply } from "./messages";
 
@@ -72,12 +74,8 @@ async function start() {
   // The binary goes first: it compiles on other threads while this one unzips the rest.
   const binary = receive("python.wasm");
   const wasm = binary.then((bytes) => WebAssembly.compile(bytes));
-  const glue = receive("python.js").then(
-    (bytes) => import(URL.createObjectURL(new Blob([bytes], { type: "text/javascript" }))),
-  );
-  const [module, { default: createPyodideModule }, ...archives] = await Promise.all([
+  const [module, ...archives] = await Promise.all([
     wasm,
-    glue,
     receive("core", binary),
     receive("core-cart"),
   ]);
