@@ -54,6 +54,7 @@ def test(arguments: "list[str]") -> None:
     run(PYTHON, "-m", "ruff", "format", "--check")
     run("node", "node_modules/@biomejs/biome/bin/biome", "ci", "--error-on-warnings", cwd=site)
     run(PYTHON, "-m", "mypy")
+    run(str(Path(PYTHON).with_name("lint-imports")), "--no-cache")
     run("node", "node_modules/typescript/bin/tsc", cwd=site)
     run(PYTHON, "-m", "pytest", "--numprocesses=2", *arguments)
 

@@ -19,7 +19,7 @@ def finish(steps: Steps[T]) -> T:
 
 
 def part(steps: Steps[T], start: float, end: float) -> Steps[T]:
-    """Run a job as the stretch from `start` to `end` of a longer one."""
+    """Run a job as the part from `start` to `end` of a longer one."""
     while True:
         try:
             done = next(steps)

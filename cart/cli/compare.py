@@ -8,10 +8,11 @@ from inspect import signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from tabulate import tabulate
 from tqdm import tqdm
 
-from cart.evaluate.comparison import TUNING_GOALS, Comparison, compare_steps
-from cart.evaluate.report import LABELS, SCORE_METRICS
+from cart.evaluate.comparison import compare_steps
+from cart.evaluate.report import LABELS, SCORE_METRICS, TUNING_GOALS, Comparison
 from cart.steps import Steps
 
 if TYPE_CHECKING:
@@ -109,7 +110,7 @@ def _report(comparison: Comparison, table: "Table") -> list[str]:
             "tuned", (*calls, "threshold")
         ),
         "Scores, at any threshold (a lower Brier score is better)": comparison.as_rows(
-            "half", tuple(SCORE_METRICS)
+            "half", SCORE_METRICS
         ),
     }
     lines = [
@@ -118,19 +119,13 @@ def _report(comparison: Comparison, table: "Table") -> list[str]:
         f"{settings['folds']} folds.",
     ]
     for title, rows in tables.items():
-        lines += ["", title, *_aligned(rows)]
+        lines += ["", title, tabulate(rows, "firstrow", disable_numparse=True)]
     notes = list(comparison.notes)
     if any(line.count("*") for line in lines):
         notes.append("A mean marked * leaves out folds where the metric is undefined.")
     if table.giveaways:
         notes.append("Some columns give away the label and flatter these results: see --drop.")
     return [*lines, "", *textwrap.wrap(comparison.verdict, WIDTH), *_bullets(notes)]
-
-
-def _aligned(rows: list[list[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    ruled = [rows[0], ["-" * width for width in widths], *rows[1:]]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in ruled]
 
 
 def _bullets(notes: list[str]) -> list[str]:

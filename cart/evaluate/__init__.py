@@ -1,1 +1,1 @@
-"""Judge models and remedies on rows that played no part in making them."""
+"""Judge models and remedies on rows that played no part in making them. Start at `experiment`."""

@@ -1,22 +1,20 @@
 """Cross-validate every remedy on one table, at 0.5 and at a tuned threshold."""
 
-from functools import partial
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cart.checks import Flags, Floats, one_of, two_classes, whole
-from cart.data.splits import Split, stratified_folds, stratified_split
-from cart.evaluate.remedies import REMEDIES, model_for, prepare
-from cart.evaluate.report import CALL_METRICS, Comparison, Estimate, Result
-from cart.evaluate.validation import TUNING_SHARE, Fold, as_features_with_gaps, fold_steps
+from cart.checks import Flags, one_of, whole
+from cart.data.splits import Split
+from cart.evaluate.experiment import Pipeline
+from cart.evaluate.remedies import REMEDIES, Remedy, as_remedy
+from cart.evaluate.report import CALL_METRICS, TUNING_GOALS, Comparison, Estimate, Result
+from cart.evaluate.validation import TUNING_SHARE, Dataset, Fold, fold_steps
 from cart.metrics import Confusion, Sweep, brier
 from cart.steps import Steps, finish, part
 
-__all__ = ["Comparison", "compare", "compare_steps"]
-
-TUNING_GOALS = ("g_mean", "f1", "mcc", "balanced_accuracy", "accuracy")
 FEW_POSITIVES = 10  # in a test fold
 
 
@@ -33,18 +31,22 @@ def compare_steps(
     k: int = 5,
     goal: str = "g_mean",
     max_rows: int | None = 10_000,
+    remedies: Iterable[str | Remedy] = REMEDIES,
 ) -> Steps[Comparison]:
     """Compare the remedies on the same folds, yielding progress from 0 to 1.
 
     X is (rows, columns) and may hold NaN; of y's two labels, the one that sorts later is positive.
     `goal` is the metric that thresholds are tuned for. A fold with more than `max_rows` training
-    rows trains on a stratified sample of that many; every row is still tested.
+    rows trains on a stratified sample of that many; every row is still tested. `remedies` are
+    names or `Remedy` objects; the plain forest is always among them.
     """
-    features = as_features_with_gaps(X)
-    _, positive = two_classes(y, len(features))
+    data, chosen = Dataset.of(X, y, categorical, seed), {"plain": REMEDIES["plain"]}
+    for remedy in map(as_remedy, remedies):
+        if chosen.setdefault(remedy.name, remedy) is not remedy:
+            raise ValueError(f"two remedies are named {remedy.name!r}")
     settings = {
-        "rows": len(positive),
-        "positives": int(positive.sum()),
+        "rows": len(data.y),
+        "positives": int(data.y.sum()),
         "folds": whole("folds", folds, 2),
         "trees": whole("trees", trees),
         "seed": whole("seed", seed, 0),
@@ -55,39 +57,26 @@ def compare_steps(
         "max_rows": None if max_rows is None else whole("max_rows", max_rows, 100),
     }
     notes: list[str] = []
-    splits = _splits(positive, folds, max_rows, seed, notes)
-    if gaps := int(np.isnan(features).sum()):
+    splits = _splits(data, folds, max_rows, notes)
+    if gaps := int(np.isnan(data.X).sum()):
         notes.append(
             f"Missing values ({gaps:,}) are filled with the median or the commonest category "
             "of each fold's training rows."
         )
 
-    remarks: dict[str, str] = {}  # the first of each remedy: other fits say much the same
-
-    def learner(remedy: str, fit_X: Floats, fit_y: Flags, new_X: Floats) -> Steps[Floats]:
-        prepared = prepare(remedy, fit_X, fit_y, k=k, seed=seed, categorical=categorical)
-        if prepared.notes:
-            remarks.setdefault(remedy, " ".join(prepared.notes))
-        yield 0.0
-        forest = model_for(
-            remedy, n_estimators=trees, max_depth=depth, min_samples_leaf=leaf, random_state=seed
-        )
-        yield from forest.fit_steps(prepared.X, prepared.y)
-        return forest.predict_proba(new_X)[:, 1]
-
-    tested: dict[str, list[Fold]] = {remedy: [] for remedy in REMEDIES}
+    forest = Pipeline(trees=trees, depth=depth, leaf=leaf, max_features="sqrt", k=k)
+    tested: dict[Remedy, list[Fold]] = {remedy: [] for remedy in chosen.values()}
     # Fold by fold, so that progress is even although some remedies cost more than others.
-    jobs = [(split, remedy) for split in splits for remedy in REMEDIES]
+    jobs = [(split, remedy) for split in splits for remedy in tested]
     for i, (split, remedy) in enumerate(jobs):
-        learn = partial(learner, remedy)
-        steps = fold_steps(learn, features, positive, split, categorical, goal, seed)
+        steps = fold_steps(data, split, forest._replace(remedy=remedy), goal)
         tested[remedy].append((yield from part(steps, i / len(jobs), (i + 1) / len(jobs))))
 
-    notes += [
-        f"{REMEDIES[remedy]}, in at least one fit: {said}" for remedy, said in remarks.items()
-    ]
-    remedies = {remedy: _result(REMEDIES[remedy], tested[remedy]) for remedy in REMEDIES}
-    return Comparison(settings, remedies, _baselines(positive, splits), notes)
+    for remedy, each in tested.items():  # its first remark: other fits say much the same
+        if said := next((fold.notes for fold in each if fold.notes), None):
+            notes.append(f"{remedy.label}, in at least one fit: {' '.join(said)}")
+    results = {remedy.name: _result(remedy.label, each) for remedy, each in tested.items()}
+    return Comparison(settings, results, _baselines(data.y, splits), notes)
 
 
 def compare(X: ArrayLike, y: ArrayLike, *args: Any, **options: Any) -> Comparison:
@@ -95,9 +84,9 @@ def compare(X: ArrayLike, y: ArrayLike, *args: Any, **options: Any) -> Compariso
     return finish(compare_steps(X, y, *args, **options))
 
 
-def _splits(y: Flags, folds: int, max_rows: int | None, seed: int, notes: list[str]) -> list[Split]:
-    positives = int(y.sum())
-    rarer = min(positives, len(y) - positives)
+def _splits(data: Dataset, folds: int, max_rows: int | None, notes: list[str]) -> list[Split]:
+    rows, positives = len(data.y), int(data.y.sum())
+    rarer = min(positives, rows - positives)
     # Each fold tests at least one, and keeps one to tune on and two to interpolate between.
     if rarer < (least := max(folds, 6 if folds == 2 else 5)):
         raise ValueError(
@@ -106,24 +95,21 @@ def _splits(y: Flags, folds: int, max_rows: int | None, seed: int, notes: list[s
         )
     if rarer < FEW_POSITIVES * folds:
         notes.append(f"With only {rarer} rows in the rarer class, every number here is rough.")
-    if 2 * positives > len(y):
+    if 2 * positives > rows:
         notes.append("The positive class is the commoner one, but the remedies suit a rare one.")
-    splits = stratified_folds(y, folds, seed)
+    splits = data.folds(folds)
     training = max(len(train) for train, _ in splits)
     if max_rows is None or training <= max_rows:
         return splits
     # The sample keeps the prevalence, so it must be large enough to keep some of the rare class.
-    size = max(max_rows, int(FEW_POSITIVES / TUNING_SHARE * len(y) / rarer))
+    size = max(max_rows, int(FEW_POSITIVES / TUNING_SHARE * rows / rarer))
     if size >= training - 1:
         return splits
     notes.append(
         f"To save time, each fold trains on a stratified sample of about {size:,} of its "
         f"{training:,} training rows. Every row is still tested."
     )
-    return [
-        (train[stratified_split(y[train], size / len(train), seed)[1]], test)
-        for train, test in splits
-    ]
+    return [(data.split(size / len(train), among=train)[1], test) for train, test in splits]
 
 
 def _estimates(folds: list[Fold], calls: list[Confusion], cuts: list[float]) -> dict[str, Estimate]:

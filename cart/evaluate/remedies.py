@@ -1,23 +1,28 @@
-"""The remedies for imbalance. Some change the training rows, and some change the model."""
+"""The remedies for imbalance. Some change the training rows, and some change the model.
 
+One that is listed in REMEDIES appears in the lab, the comparison and the command.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cart import checks, resample
+from cart import checks
 from cart.checks import Flags, Floats
 from cart.models import AdaBoost, DecisionTree, GradientBoosting, Model, RandomForest
+from cart.resample import (
+    Synthetic,
+    adasyn_points,
+    oversample,
+    smote_points,
+    tomek_links,
+    undersample,
+)
 
-REMEDIES = {
-    "plain": "Plain",
-    "weights": "Class weights",
-    "ros": "ROS bagging",
-    "rus": "RUS bagging",
-    "smote": "SMOTE",
-    "adasyn": "ADASYN",
-    "tomek": "Tomek links",
-}
 MODELS: dict[str, type[Model]] = {
     "tree": DecisionTree,
     "forest": RandomForest,
@@ -32,12 +37,89 @@ class Prepared(NamedTuple):
     X: Floats
     y: Flags
     notes: tuple[str, ...] = ()
-    synthetic: resample.Synthetic | None = None
+    synthetic: Synthetic | None = None
     removed: Floats | None = None  # (removed, columns)
 
 
+class Options(NamedTuple):
+    """What a remedy may need to know besides the rows."""
+
+    k: int
+    seed: int
+    categorical: ArrayLike | None
+
+
+@dataclass(frozen=True, eq=False)
+class Remedy:
+    name: str  # in links, options and JSON
+    label: str
+    resample: Callable[[Floats, Flags, Options], Prepared] | None = None
+    class_weight: str | None = None
+    sampling: str | None = None  # how a forest draws its bags, in place of `resample`
+    uses_k: bool = False
+    any_model_label: str = ""  # where `label` would be true of a forest only
+
+
+def _rare(y: Flags) -> Flags:
+    return y if 2 * y.sum() <= len(y) else ~y
+
+
+def _balance(sampler: Callable[..., Any], X: Floats, y: Flags, options: Options) -> Prepared:
+    return Prepared(*sampler(X, y, random_state=options.seed))
+
+
+def _synthesise(make: Callable[..., Synthetic], X: Floats, y: Flags, options: Options) -> Prepared:
+    k, seed, codes = options
+    new = make(X, _rare(y), k_neighbors=k, random_state=seed, categorical=codes, standardise=True)
+    return Prepared(np.vstack([X, new.points]), np.append(y, y[new.parent]), new.notes, new)
+
+
+def _remove_links(X: Floats, y: Flags, options: Options) -> Prepared:
+    gone = tomek_links(X, _rare(y), categorical=options.categorical, standardise=True)[:, 0]
+    return Prepared(np.delete(X, gone, 0), np.delete(y, gone), removed=X[gone])
+
+
+_ROS, _RUS = partial(_balance, oversample), partial(_balance, undersample)
+REMEDIES = {
+    remedy.name: remedy
+    for remedy in [
+        Remedy("plain", "Plain"),
+        Remedy("weights", "Class weights", class_weight="balanced"),
+        Remedy("ros", "ROS bagging", _ROS, sampling="ros", any_model_label="Oversample (ROS)"),
+        Remedy("rus", "RUS bagging", _RUS, sampling="rus", any_model_label="Undersample (RUS)"),
+        Remedy("smote", "SMOTE", partial(_synthesise, smote_points), uses_k=True),
+        Remedy("adasyn", "ADASYN", partial(_synthesise, adasyn_points), uses_k=True),
+        Remedy("tomek", "Tomek links", _remove_links),
+    ]
+}
+
+
+def own_remedy(resample: Callable[..., Any], name: str = "own", label: str = "Your code") -> Remedy:
+    """A remedy from `resample(X, y, rng)`, which returns new `X, y`. y is True for positives."""
+
+    def checked(X: Floats, y: Flags, options: Options) -> Prepared:
+        result = resample(X.copy(), y.copy(), np.random.default_rng(options.seed))
+        if not isinstance(result, tuple | list) or len(result) != 2:
+            raise ValueError(f"resample must return X, y, but it returned {type(result).__name__}.")
+        new_X = checks.as_features(result[0])
+        labels, new_y = checks.two_classes(result[1], len(new_X))
+        if labels.tolist() != [0, 1]:
+            raise ValueError(f"y must hold True and False, or 1 and 0, not {labels.tolist()}.")
+        if new_X.shape[1] != X.shape[1]:
+            raise ValueError(f"X must keep its {X.shape[1]} columns, but it has {new_X.shape[1]}.")
+        return Prepared(new_X.copy(), new_y)
+
+    return Remedy(name, label, checked)
+
+
+def as_remedy(given: str | Remedy) -> Remedy:
+    if isinstance(given, Remedy):
+        return given
+    return REMEDIES[checks.one_of("remedy", given, REMEDIES)]
+
+
 def prepare(
-    remedy: str,
+    remedy: str | Remedy,
     X: ArrayLike,
     y: ArrayLike,
     k: int = 5,
@@ -46,29 +128,18 @@ def prepare(
     model: str = "forest",
 ) -> Prepared:
     """Do a remedy's work on training rows. Neighbours are found on standardised columns."""
-    checks.one_of("remedy", remedy, REMEDIES)
-    rows = checks.as_features(X)
+    remedy, rows = as_remedy(remedy), checks.as_features(X)
     _, positive = checks.two_classes(y, len(rows))
-    rare = positive if 2 * positive.sum() <= len(rows) else ~positive
-    space: dict[str, Any] = {"categorical": categorical, "standardise": True}
-    if remedy in ("smote", "adasyn"):
-        invent = resample.smote_points if remedy == "smote" else resample.adasyn_points
-        new = invent(rows, rare, k_neighbors=k, random_state=seed, **space)
-        labels = np.append(positive, positive[new.parent])
-        return Prepared(np.vstack([rows, new.points]), labels, new.notes, synthetic=new)
-    if remedy == "tomek":
-        gone = resample.tomek_links(rows, rare, **space)[:, 0]
-        return Prepared(np.delete(rows, gone, 0), np.delete(positive, gone), removed=rows[gone])
-    if remedy in ("ros", "rus") and model != "forest":  # only a forest has bags to balance
-        balance = resample.oversample if remedy == "ros" else resample.undersample
-        return Prepared(*balance(rows, positive, random_state=seed))
-    return Prepared(rows, positive)
+    if remedy.resample is None or (remedy.sampling and model == "forest"):
+        return Prepared(rows, positive)
+    return remedy.resample(rows, positive, Options(k, seed, categorical))
 
 
-def model_for(remedy: str, model: str = "forest", **options: Any) -> Model:
+def model_for(remedy: str | Remedy, model: str = "forest", **options: Any) -> Model:
     """An unfitted model that does a remedy's work on weights or bags."""
-    if checks.one_of("remedy", remedy, REMEDIES) == "weights":
-        options["class_weight"] = "balanced"
-    if remedy in ("ros", "rus") and model == "forest":
-        options["sampling"] = remedy
+    remedy = as_remedy(remedy)
+    if remedy.class_weight:
+        options["class_weight"] = remedy.class_weight
+    if remedy.sampling and model == "forest":
+        options["sampling"] = remedy.sampling
     return MODELS[checks.one_of("model", model, MODELS)](**options)

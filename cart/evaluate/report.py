@@ -8,8 +8,8 @@ import numpy as np
 
 from cart.checks import one_of
 
-# Metrics of the calls made at a threshold, and metrics of the scores themselves.
-CALL_METRICS = {
+LABELS = {
+    "threshold": "Threshold",
     "recall": "Recall",
     "specificity": "Specificity",
     "precision": "Precision",
@@ -18,9 +18,21 @@ CALL_METRICS = {
     "mcc": "MCC",
     "balanced_accuracy": "Balanced accuracy",
     "accuracy": "Accuracy",
+    "baseline": "Majority baseline",
+    "prevalence": "Prevalence",
+    "npv": "NPV",
+    "informedness": "Informedness",
+    "markedness": "Markedness",
+    "lr_positive": "Likelihood ratio +",
+    "lr_negative": "Likelihood ratio −",
+    "average_precision": "Average precision",
+    "roc_auc": "ROC AUC",
+    "brier": "Brier",
 }
-SCORE_METRICS = {"average_precision": "Average precision", "roc_auc": "ROC AUC", "brier": "Brier"}
-LABELS = {"threshold": "Threshold", **CALL_METRICS, **SCORE_METRICS}
+# What a comparison measures: the calls made at a threshold, and the scores themselves.
+TUNING_GOALS = ("g_mean", "f1", "mcc", "balanced_accuracy", "accuracy")
+CALL_METRICS = ("recall", "specificity", "precision", *TUNING_GOALS)
+SCORE_METRICS = ("average_precision", "roc_auc", "brier")
 SHOWN = ("threshold", "recall", "precision", "g_mean", "accuracy", *SCORE_METRICS)
 VIEWS = ("half", "tuned")
 
@@ -81,7 +93,7 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Result:
-    """One remedy or baseline. Both views hold an estimate for every key of LABELS."""
+    """One remedy or baseline. Both views hold an estimate of the threshold and of each metric."""
 
     label: str
     half: dict[str, Estimate]  # at a threshold of 0.5

@@ -1,41 +1,58 @@
 """Cross-validation that cannot leak.
 
 Filling gaps, resampling, fitting and tuning the threshold all happen inside `fold_steps`,
-after the split. The learner is shown the features of the test rows but never their labels.
+after the split. A fold needs nothing from any other, so folds can run in any order.
 """
 
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from cart.checks import Flags, Floats, Ints, as_features, one_of, two_classes
+from cart.data.populations import Rows
 from cart.data.splits import Split, stratified_folds, stratified_split
-from cart.metrics import GOALS, Confusion, Sweep
+from cart.evaluate.cache import Cache
+from cart.evaluate.experiment import Pipeline, run
+from cart.evaluate.remedies import Options, Prepared, Remedy
+from cart.evaluate.sources import Holdout
+from cart.metrics import GOALS, Confusion
 from cart.steps import Steps, finish, part
 
 TUNING_SHARE = 0.3  # of a fold's training rows are held out to choose its threshold
 
-# Training rows, their labels and new rows -> a score for each new row.
-Learner = Callable[[Floats, Flags, Floats], Steps[Floats]]
-Sampler = Callable[[Floats, Ints], tuple[ArrayLike, ArrayLike]]
 
+class Dataset(NamedTuple):
+    """Labelled rows that may have gaps. Every split of them is made here."""
 
-@dataclass(frozen=True, eq=False)
-class Fold:
-    """What a model made of rows that it had not seen."""
+    X: Floats
+    y: Flags
+    categorical: ArrayLike | None
+    seed: int
 
-    rows: Ints  # (test rows,) positions in X
-    y: Flags  # (test rows,)
-    score: Floats  # (test rows,)
-    threshold: float  # tuned on training rows, or else 0.5
+    @classmethod
+    def of(cls, X: ArrayLike, y: ArrayLike, categorical: ArrayLike | None, seed: int) -> Self:
+        features = as_features_with_gaps(X)
+        return cls(features, two_classes(y, len(features))[1], categorical, seed)
 
-    @property
-    def confusion(self) -> Confusion:
-        return Confusion.at(self.y, self.score, self.threshold)
+    def folds(self, count: int) -> list[Split]:
+        return stratified_folds(self.y, count, self.seed)
+
+    def split(self, share: float, among: Ints | None = None) -> Split:
+        """Hold out a share of the rows, or of those `among` them."""
+        rows = np.arange(len(self.y)) if among is None else among
+        kept, held_out = stratified_split(self.y[rows], share, self.seed)
+        return rows[kept], rows[held_out]
+
+    def ready(self, split: Split) -> Holdout:
+        """Whatever must be learnt to make the rows ready is learnt from the training rows."""
+        train, test = split
+        X, test_X = impute(self.X[train], self.X[test], categorical=self.categorical)
+        rows = Rows(X, self.y[train]), Rows(test_X, self.y[test])
+        return Holdout(*rows, self.seed, self.categorical)
 
 
 def as_features_with_gaps(X: ArrayLike) -> Floats:
@@ -75,49 +92,43 @@ def impute(
     return tuple(np.where(np.isnan(X), fill, X) for X in arrays)
 
 
-def tuned_threshold(y: Flags, score: Floats, goal: str) -> float:
-    """The best threshold for these rows, moved halfway down to the next score.
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """What a model made of rows that it had not seen."""
 
-    Both make the same calls here, but the margin catches new positives that score a little lower.
-    """
-    best = Sweep.of(y, score).best_threshold(goal)
-    below = score[score < best]
-    return float(best + below.max()) / 2 if len(below) else best
+    rows: Ints  # (test rows,) positions in X
+    y: Flags  # (test rows,)
+    score: Floats  # (test rows,)
+    threshold: float  # tuned on training rows, or else 0.5
+    notes: tuple[str, ...] = ()  # from the remedy
+
+    @property
+    def confusion(self) -> Confusion:
+        return Confusion.at(self.y, self.score, self.threshold)
 
 
-def fold_steps(
-    learner: Learner,
-    X: Floats,
-    y: Flags,
-    split: Split,
-    categorical: ArrayLike | None = None,
-    tune: str | None = None,
-    seed: int = 0,
-) -> Steps[Fold]:
+def fold_steps(data: Dataset, split: Split, pipeline: Pipeline, tune: str | None) -> Steps[Fold]:
     """Learn from the split's training rows and score its test rows, yielding progress."""
-
-    def scores(fit_rows: Ints, new_rows: Ints) -> Steps[Floats]:
-        fit_X, new_X = impute(X[fit_rows], X[new_rows], categorical=categorical)
-        return learner(fit_X, y[fit_rows], new_X)
-
     train, test = split
     threshold, done = 0.5, 0.0
+    notes: tuple[str, ...] = ()
     if tune is not None:
         # A model's scores on rows it was fitted to are too good to choose a threshold by.
         one_of("tune", tune, GOALS)
-        inner, held_out = (train[rows] for rows in stratified_split(y[train], TUNING_SHARE, seed))
-        done = len(inner) / (len(inner) + len(train))
-        held_out_score = yield from part(scores(inner, held_out), 0, done)
-        threshold = tuned_threshold(y[held_out], held_out_score, tune)
-    score = yield from part(scores(train, test), done, 1)
-    return Fold(test, y[test], score, threshold)
+        inner = data.split(TUNING_SHARE, among=train)
+        done = len(inner[0]) / (len(inner[0]) + len(train))
+        tuned = yield from part(run(Cache(), data.ready(inner), pipeline), 0, done)
+        threshold, notes = tuned.test.tuned_threshold(tune, margin=True), tuned.prepared.notes
+        del tuned  # one model in memory at a time
+    result = yield from part(run(Cache(), data.ready(split), pipeline), done, 1)
+    return Fold(test, result.test.y, result.test.score, threshold, notes or result.prepared.notes)
 
 
 def cross_validate(
     model: Any,
     X: ArrayLike,
     y: ArrayLike,
-    sampler: Sampler | None = None,
+    sampler: Callable[[Floats, Ints], tuple[ArrayLike, ArrayLike]] | None = None,
     *,
     folds: int = 5,
     tune: str | None = None,
@@ -130,17 +141,11 @@ def cross_validate(
     choose each fold's threshold by. X may hold NaN. The label that sorts later is the positive
     one; the model and the sampler see labels 0 and 1.
     """
-    features = as_features_with_gaps(X)
-    _, positive = two_classes(y, len(features))
 
-    def learner(fit_X: Floats, fit_y: Flags, new_X: Floats) -> Steps[Floats]:
-        labels = fit_y.astype(np.intp)
-        fresh = deepcopy(model)
-        fresh.fit(*(sampler(fit_X, labels) if sampler else (fit_X, labels)))
-        yield 1.0
-        return np.asarray(fresh.predict_proba(new_X), dtype=np.float64)[:, 1]
+    def resample(X: Floats, y: Flags, _: Options) -> Prepared:
+        rows: Any = sampler(X, y.astype(np.intp)) if sampler else (X, y.astype(np.intp))
+        return Prepared(*rows)
 
-    return [
-        finish(fold_steps(learner, features, positive, split, categorical, tune, random_state))
-        for split in stratified_folds(positive, folds, random_state)
-    ]
+    data = Dataset.of(X, y, categorical, random_state)
+    pipeline = Pipeline(Remedy("sampler", "Your sampler", resample), lambda: deepcopy(model))
+    return [finish(fold_steps(data, split, pipeline, tune)) for split in data.folds(folds)]

@@ -3,11 +3,11 @@
 import numpy as np
 
 from cart.checks import Flags, Floats, Ints
-from cart.figures import markup
-from cart.figures.chips import tally
-from cart.figures.scene import Axis, Drag, Mark, Panel, Plot
+from cart.evaluate.experiment import Scores
 from cart.metrics import Confusion, Sweep, reliability
 from cart.metrics.confusion import CELLS
+from cart.scene import Axis, Drag, Mark, Panel, Plot, markup
+from cart.scene.formats import tally, whole
 
 STOPS = np.arange(201) / 200  # where the threshold's slider can stand
 
@@ -26,9 +26,9 @@ def matrix_panel(title: str, confusion: Confusion, classes: tuple[str, str]) -> 
     return Panel(title, html=markup.matrix(cells, *classes), name="matrix")
 
 
-def histogram(y: Flags, score: Floats, weight: Floats, threshold: float) -> Plot:
+def histogram(scores: Scores, threshold: float, cases: str) -> Plot:
     """Positives above the line and negatives below, solid where they are flagged."""
-    bins = 40
+    y, score, weight, bins = scores.y, scores.score, scores.weight, 40
     cell = np.minimum(score * bins, bins - 1).astype(np.intp) + bins * y
     negatives, positives = np.bincount(cell, weight, 2 * bins).reshape(2, bins)
     flagged = np.bincount(cell, weight * (score >= threshold), 2 * bins).reshape(2, bins)
@@ -36,12 +36,12 @@ def histogram(y: Flags, score: Floats, weight: Floats, threshold: float) -> Plot
     top = 1.3 * max(positives.max(), 40)
     depth = min(max(5 * top, 1.2 * negatives[1:].max()), 1.1 * negatives.max())
     ticks = {
-        sign * n: f"{n:,.0f}"
+        sign * n: whole(n)
         for n in (0.0, 25, 100, 400, 1600)
         for sign in (-1, 1)
         if not 0 < n < top / 20
     }
-    up = Axis("Bells", -depth, top, scale="sqrt", ticks=ticks)
+    up = Axis(cases, -depth, top, scale="sqrt", ticks=ticks)
     marks = [
         Mark("boxes", "negative pale", left, 0, right, -negatives.clip(max=depth)),
         Mark("boxes", "positive pale", left, 0, right, positives),

@@ -1,17 +1,57 @@
 """The map: training rows over the region that a model flags."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from cart.checks import Flags, Floats
-from cart.figures.chips import share
-from cart.figures.experiment import Run, prepared
-from cart.figures.scene import Mark, Plot, Shading
-from cart.figures.sources import BELLS, Sample, View, centres
+from cart.evaluate.cache import Cache
+from cart.evaluate.experiment import Run
+from cart.evaluate.sources import Sample
+from cart.figures.vocabulary import Vocabulary, capital
+from cart.models import Model
+from cart.scene import Axis, Mark, Plot, Readout, Shading
+from cart.scene.formats import share
 
+SIDE = 10  # both of a population's measurements run from 0 to this
 CELLS = 256
 MOST_POINTS = 2500  # of one kind; more would only hide the map
+
+
+class View(Hashable, Protocol):
+    """How rows and a model are laid out on a map."""
+
+    @property
+    def blank(self) -> Plot:
+        """The map with nothing on it."""
+
+    def place(self, X: Floats) -> Floats:
+        """Where rows go on the map: (rows, 2)."""
+
+    def paint(self, model: Model, cells: int) -> Floats: ...
+
+
+class Plane(NamedTuple):
+    """The view of a population: its two measurements, as they are."""
+
+    words: Vocabulary
+
+    @property
+    def blank(self) -> Plot:
+        x, y = self.words.x, self.words.y
+        across, up = Axis(capital(x), 0, SIDE), Axis(capital(y), 0, SIDE)
+        return Plot(across, up, [], probe=(Readout(x), Readout(y)))
+
+    def place(self, X: Floats) -> Floats:
+        return X
+
+    def paint(self, model: Model, cells: int) -> Floats:
+        return model.paint(centres(cells), centres(cells))
+
+
+def centres(cells: int, side: float = SIDE) -> Floats:
+    return (np.arange(cells) + 0.5) * (side / cells)
 
 
 def points(style: str, at: Floats) -> Mark:
@@ -23,10 +63,10 @@ def class_points(at: Floats, y: Flags) -> list[Mark]:
     return [points("negative", at[np.flatnonzero(~y)]), points("positive", at[np.flatnonzero(y)])]
 
 
-def training_points(result: Run, view: View = BELLS) -> list[Mark]:
+def training_points(result: Run, view: View) -> list[Mark]:
     """The real rows, with any that the remedy made up or removed."""
-    X, y = result.source.training()
-    rows, marks = prepared(*result.key), class_points(view.place(X), y)
+    (X, y), rows = result.data.train, result.prepared
+    marks = class_points(view.place(X), y)
     if rows.synthetic is not None:
         marks.insert(1, points("synthetic", view.place(rows.synthetic.points)))
     if rows.removed is not None:
@@ -34,13 +74,18 @@ def training_points(result: Run, view: View = BELLS) -> list[Mark]:
     return marks
 
 
+def painted(result: Run, view: View, cells: int) -> Floats:
+    return view.paint(result.model, cells)
+
+
 def score_map(
+    cache: Cache,
+    view: View,
     result: Run,
     threshold: float,
     raw: bool = False,
     best: bool = False,
     marks: Sequence[Mark] | None = None,
-    view: View = BELLS,
     cells: int = CELLS,
     score: Floats | None = None,
     best_at: float | None = None,
@@ -49,18 +94,13 @@ def score_map(
 
     The best boundary is where the true probability equals `best_at`, or else the threshold.
     """
-    painted = result.paint(view, cells) if score is None else score
+    score = cache.call(painted, result, view, cells) if score is None else score
     truth = None
     if best and isinstance(result.source, Sample):
         truth = result.source.population.best_score(centres(96), centres(96))
-
-    def probe(across: float, up: float) -> str:
-        column, row = (min(max(int(at * cells), 0), cells - 1) for at in (across, up))
-        return f"Score {painted[row, column]:.3f} at {view.describe(across, up)}"
-
     marks = training_points(result, view) if marks is None else marks
-    shading = Shading(painted, threshold, raw, truth, threshold if best_at is None else best_at)
-    return Plot(*view.axes, marks, shading, probe=probe)
+    shading = Shading(score, threshold, raw, truth, threshold if best_at is None else best_at)
+    return view.blank._replace(marks=marks, shading=shading)
 
 
 def close_up(plot: Plot) -> Plot:
@@ -75,13 +115,10 @@ def close_up(plot: Plot) -> Plot:
         shading = shading._replace(score=quarter(shading.score), best=best)
     marks = [mark._replace(style=f"{mark.style} huge") for mark in plot.marks]
     x, y = plot.x._replace(high=plot.x.high / 2), plot.y._replace(low=plot.y.high / 2)
-    probe = plot.probe
-    return Plot(
-        x, y, marks, shading, probe=probe and (lambda across, up: probe(across / 2, (1 + up) / 2))
-    )
+    return Plot(x, y, marks, shading, probe=plot.probe)
 
 
-def map_legend(plot: Plot, classes: tuple[str, str] = Sample.classes) -> dict[str, str]:
+def map_legend(plot: Plot, classes: tuple[str, str]) -> dict[str, str]:
     """A key to whatever is on a map."""
     known = {
         "positive": classes[0],

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
+from cart.evaluate.cache import Cache
 from cart.figures.controls import SEED
-from cart.figures.scene import Scene
 from cart.figures.settings import Setting, clean
+from cart.figures.vocabulary import BELLS, Vocabulary
+from cart.scene import Scene
 from cart.steps import Steps, finish
 
 Function = TypeVar("Function", bound=Callable[..., Scene | Steps[Scene]])
@@ -13,12 +15,18 @@ Function = TypeVar("Function", bound=Callable[..., Scene | Steps[Scene]])
 
 class Figure(NamedTuple):
     function: Callable[..., Scene | Steps[Scene]]
-    settings: tuple[Setting, ...]
+    declared: tuple[Setting, ...]  # their labels have gaps for a vocabulary's words
     shows: Sequence[Callable[..., Any]]  # what "the Python behind this figure" lists first
     reads_tables: bool
+    words: Vocabulary
+    settings: tuple[Setting, ...] = ()
 
-    def steps(self, values: Mapping[str, Any]) -> Steps[Scene]:
-        result = self.function(**values)
+    def worded(self, words: Vocabulary) -> "Figure":
+        """The same figure, about other cases."""
+        return self._replace(words=words, settings=tuple(s.worded(words) for s in self.declared))
+
+    def steps(self, cache: Cache, values: Mapping[str, Any]) -> Steps[Scene]:
+        result = self.function(cache, self.words, **values)
         return result if isinstance(result, Scene) else (yield from result)
 
 
@@ -28,18 +36,22 @@ FIGURES: dict[str, Figure] = {}
 def figure(
     *settings: Setting, shows: Sequence[Callable[..., Any]] = (), reads_tables: bool = False
 ) -> Callable[[Function], Function]:
-    """List a function as the figure of that name. It gets each setting, and `seed`, by keyword."""
+    """List a function as a figure. It gets a cache, a vocabulary, each setting and `seed`."""
 
     def register(function: Function) -> Function:
-        FIGURES[function.__name__] = Figure(function, (*settings, SEED), shows, reads_tables)
+        listed = Figure(function, (*settings, SEED), shows, reads_tables, BELLS)
+        FIGURES[function.__name__] = listed.worded(BELLS)
         return function
 
     return register
 
 
-def draw(name: str, **settings: object) -> Scene:
+def draw(
+    name: str, cache: Cache | None = None, words: Vocabulary = BELLS, /, **settings: object
+) -> Scene:
     """A figure's scene. Settings left out take their defaults; invalid ones are an error."""
-    values, changes = clean(FIGURES[name].settings, settings)
+    chosen = FIGURES[name].worded(words)
+    values, changes = clean(chosen.settings, settings)
     if changes:
         raise ValueError(f"figure {name!r}: {' '.join(changes)}")
-    return finish(FIGURES[name].steps(values))
+    return finish(chosen.steps(cache or Cache(), values))

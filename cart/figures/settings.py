@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+from cart.figures.vocabulary import Vocabulary
+
 Value = float | str | bool
 LINK_VERSION = 1
 
@@ -17,6 +19,9 @@ class Setting:
 
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)
+
+    def worded(self, words: Vocabulary) -> Self:
+        return replace(self, label=words.fill(self.label))
 
     def nearest(self, given: object) -> tuple[Value, bool]:
         """The valid value nearest to the one given, and whether it means the same."""
@@ -58,6 +63,10 @@ class Slider(Setting):
 class Choice(Setting):
     options: Mapping[str, str]  # value -> label
     widget: str = "radio"  # or "select"
+
+    def worded(self, words: Vocabulary) -> Self:
+        options = {value: words.fill(label) for value, label in self.options.items()}
+        return replace(super().worded(words), options=options)
 
     def nearest(self, given: object) -> tuple[Value, bool]:
         word = str(given).lower()

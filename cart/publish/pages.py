@@ -1,7 +1,7 @@
 """The page: Jinja2 templates, filled from the figures themselves so that no result is typed in."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -11,14 +11,18 @@ from latex2mathml.converter import convert
 from markupsafe import Markup
 
 from cart.data.table import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
-from cart.figures import FIGURES, chips, draw, wire
-from cart.figures.article.doubt import COMPAS
-from cart.figures.article.stakes import SEPSIS
+from cart.evaluate.cache import Cache
+from cart.figures import FIGURES, draw
+from cart.figures.article.payoffs import SEPSIS
+from cart.figures.article.uncertainty import COMPAS
 from cart.figures.lab import work
 from cart.figures.lab.own import EXAMPLE
 from cart.figures.lab.settings import CLASS_TABLE, GROUPS
 from cart.figures.lab.tables import OpenTable
 from cart.figures.settings import LINK_VERSION, clean
+from cart.figures.vocabulary import BELLS, capital
+from cart.scene import formats
+from cart.scene.encoding import encode
 
 from .downloads import site_folder
 from .source import listings
@@ -35,10 +39,16 @@ def render_page(tables: Sequence[Path] = ()) -> str:
         lstrip_blocks=True,
     )
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    pages.filters |= {"percent": chips.percent, "decimal": chips.decimal, "whole": "{:,.0f}".format}
+    pages.filters |= {
+        "percent": formats.percent,
+        "decimal": formats.decimal,
+        "whole": formats.whole,
+    }
+    pages.filters["capital"], cache = capital, Cache()
     pages.globals |= {
         "FIGURES": FIGURES,
-        "GROUPS": GROUPS,
+        "GROUPS": {title: [s.worded(BELLS) for s in group] for title, group in GROUPS.items()},
+        "words": BELLS,
         "SEPSIS": SEPSIS,
         "COMPAS": COMPAS,
         "LINK_VERSION": LINK_VERSION,
@@ -47,9 +57,9 @@ def render_page(tables: Sequence[Path] = ()) -> str:
         "NEW_WORK": work.new_work(EXAMPLE),
         "class_tables": _class_tables(tables),
         "contents": [],
-        "at": _numbers,
+        "at": lambda name, **settings: draw(name, cache, **settings).numbers,
         "link": _link,
-        "preview": _preview,
+        "preview": partial(_preview, cache),
         "listings": listings,
         "only": _only,
         "math": lambda tex: Markup(convert(tex, display="block")),
@@ -64,16 +74,11 @@ def _class_tables(tables: Sequence[Path]) -> dict[str, str]:
         if CLASS_TABLE + path.name in offered:
             raise ValueError(f"Two tables are called {path.name}: rename one.")
         try:
-            OpenTable(path.name, path.read_bytes())
+            OpenTable(Cache(), path.name, path.read_bytes())
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
         offered[CLASS_TABLE + path.name] = path.name
     return offered
-
-
-@cache
-def _numbers(name: str, **settings: object) -> dict[str, float]:
-    return draw(name, **settings).numbers
 
 
 def _link(name: str, **settings: object) -> str:
@@ -83,9 +88,9 @@ def _link(name: str, **settings: object) -> str:
     return f"#{name}?" + urlencode({"v": LINK_VERSION, **settings}).lower()
 
 
-def _preview(name: str) -> tuple[dict[str, str], dict[str, Any]]:
+def _preview(cache: Cache, name: str) -> tuple[dict[str, str], dict[str, Any]]:
     """The HTML of a figure at its defaults, and the rest of its scene for the script to draw."""
-    scene = wire.encode(draw(name))
+    scene = encode(draw(name, cache))
     return scene.pop("html"), {"scene": scene, "settings": clean(FIGURES[name].settings, {})[0]}
 
 

@@ -31,7 +31,7 @@ def rehearse() -> dict[str, list[str]]:
     opened = set()
     sys.addaudithook(lambda event, args: opened.add(str(args[0])) if event == "open" else None)
     sys.path.append(FILES)
-    from cart.figures import rehearsal
+    from cart.worker import rehearsal
 
     gc.enable()
     used = {}

@@ -14,8 +14,8 @@ from sklearn import ensemble
 from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
+from cart.evaluate.cache import Cache
 from cart.figures import draw
-from cart.figures.cache import CACHE
 from cart.models import AdaBoost, DecisionTree, GradientBoosting, Model
 
 
@@ -54,12 +54,12 @@ def calls_for(figure, before, after):
         calls.append((model, None, grid))
         return paint(model, xs, ys, columns, others)
 
-    CACHE.clear()
+    cache = Cache()
     noting = {"fit_steps": noted_fit, "predict_proba": noted_predict, "paint": noted_paint}
     with mock.patch.multiple(Model, **noting):
-        draw(figure, **before)
+        draw(figure, cache, **before)
         calls.clear()
-        draw(figure, **after)
+        draw(figure, cache, **after)
     return calls
 
 

@@ -12,11 +12,13 @@ import pytest
 from cart.data.populations import Population
 from cart.evaluate.remedies import prepare
 from cart.figures import draw
-from cart.figures.article.doubt import COMPAS
-from cart.figures.article.stakes import SEPSIS
+from cart.figures.article.payoffs import SEPSIS
+from cart.figures.article.uncertainty import COMPAS
 from cart.metrics import Confusion
 from cart.models import AdaBoost, DecisionTree, GradientBoosting, RandomForest
+from cart.worker.cache import BoundedCache
 
+CACHE = BoundedCache()
 SEEDS = range(20)
 TEMPLATES = Path(__file__).parents[2] / "site" / "templates"
 ARTICLE = re.sub(r"<[^>]+>", "", " ".join(page.read_text("utf-8") for page in TEMPLATES.iterdir()))
@@ -33,7 +35,7 @@ class over_seeds:
     """A figure's numbers as arrays, one value for each seed."""
 
     def __init__(self, figure, **settings):
-        numbers = [draw(figure, seed=seed, **settings).numbers for seed in SEEDS]
+        numbers = [draw(figure, CACHE, seed=seed, **settings).numbers for seed in SEEDS]
         vars(self).update({name: np.array([n[name] for n in numbers]) for name in numbers[0]})
 
 
@@ -171,7 +173,7 @@ def test_adasyn_and_tomek():
 )
 def test_boosting(name, model):
     late = over_seeds("boosting", model=name)
-    assert always(late.hardest_pull > 2 * 0.1) and always(late.cracked_pull > 2 * 0.1)
+    assert always(late.hardest_pull > 2 * 0.1) and always(late.positive_pull > 2 * 0.1)
     for seed in SEEDS:
         X, y = Population("island", 0.1).sample(200, seed)
         scores, mirrored = (model(10).fit(X, labels).predict_proba(X) for labels in (y, ~y))
@@ -246,7 +248,7 @@ def test_slices():
     )
     assert always(weighted.average > macro.average + 0.1) and always(macro.average > macro.f1 + 0.1)
     np.testing.assert_allclose(micro.average, micro.accuracy)
-    assert (weighted.large_missed - weighted.small_missed).mean() > 0.15
+    assert (weighted.left_missed - weighted.right_missed).mean() > 0.15
     assert abs(COMPAS["Black"].precision - COMPAS["White"].precision) < 0.05
 
 
@@ -265,7 +267,9 @@ def test_leakage(strategy):
 )
 def test_real():
     views = {"half": {}, "tuned": {"cut": "tuned"}, "ranking": {"metric": "average_precision"}}
-    seen = [{v: draw("real", seed=seed, **s).numbers for v, s in views.items()} for seed in SEEDS]
+    seen = [
+        {v: draw("real", CACHE, seed=seed, **s).numbers for v, s in views.items()} for seed in SEEDS
+    ]
 
     def mean(view, name):
         return np.mean([numbers[view][name] for numbers in seen])

@@ -10,9 +10,10 @@ from scipy import stats
 
 from cart.cli import compare as command
 from cart.evaluate.comparison import compare, compare_steps
-from cart.evaluate.remedies import REMEDIES, model_for
+from cart.evaluate.remedies import REMEDIES, model_for, own_remedy
 from cart.evaluate.report import SIGNIFICANCE, Estimate
 from cart.evaluate.validation import cross_validate
+from cart.resample import smote
 
 QUICK = {"trees": 5, "folds": 3}
 
@@ -38,6 +39,26 @@ def test_plain_equals_cross_validating_a_forest(weak_trees):
     assert tuned["threshold"].folds == tuple(fold.threshold for fold in folds)
 
 
+def test_an_own_remedy_is_compared_like_any_other():
+    seen = []
+
+    def balance(X, y, rng):
+        seen.append(len(y))
+        return smote(X, y, standardise=True)
+
+    remedies = ["smote", own_remedy(balance, "mine", "Mine")]
+    results = compare(*sample(), **QUICK, remedies=remedies).remedies
+    assert list(results) == ["plain", "smote", "mine"]
+    assert results["mine"].as_dict() == results["smote"].as_dict() | {"label": "Mine"}
+    assert results["mine"].half["brier"] != results["plain"].half["brier"]
+    assert seen == [140, 200] * 3  # never a test row, nor a row that tunes the threshold
+
+
+def test_two_remedies_cannot_share_a_name():
+    with pytest.raises(ValueError, match="two remedies are named 'plain'"):
+        compare(*sample(), remedies=[own_remedy(smote, "plain")])
+
+
 def test_baselines(weak_trees):
     majority, coin = (weak_trees.baselines[name].half for name in ("majority", "coin"))
     assert majority["accuracy"].mean == pytest.approx(0.95)
@@ -49,7 +70,7 @@ def test_baselines(weak_trees):
 def test_the_verdict_tells_a_real_gain_from_noise(weak_trees):
     at_half, tuned = weak_trees.verdict.split("G-mean at tuned thresholds")
     assert "clearly higher" in at_half
-    assert REMEDIES["rus"] in at_half
+    assert REMEDIES["rus"].label in at_half
     assert "within noise" in tuned
     assert "better than chance" in compare(*sample(signal=0), trees=5).verdict
 
@@ -146,7 +167,7 @@ def test_the_command_prints_the_librarys_numbers_as_json(run, capsys):
 def test_the_command_prints_tables_and_no_control_characters(run, capsys):
     assert run() == 0
     out, err = capsys.readouterr()
-    assert all(out.count(f"\n{label} ") >= 3 for label in REMEDIES.values())
+    assert all(out.count(f"\n{remedy.label} ") >= 3 for remedy in REMEDIES.values())
     assert "give away the label" in out
     assert "ill\\x1b[2J\\x9b" in out
     assert out.replace("\n", "").isprintable()

@@ -3,6 +3,9 @@
 import base64
 import json
 import math
+import pickle
+import re
+from functools import partial
 
 import numpy as np
 import pytest
@@ -11,22 +14,26 @@ from hypothesis import strategies as st
 
 from cart.cli import main
 from cart.data.populations import SHAPES, Population
-from cart.figures import FIGURES, cache, draw, wire
-from cart.figures.bridge import Bridge
-from cart.figures.cache import CACHE
-from cart.figures.lab.own import run_remedy
+from cart.evaluate.cache import Cache
+from cart.evaluate.comparison import compare_steps
+from cart.evaluate.sources import Sample
+from cart.figures import FIGURES, draw
+from cart.figures.lab.own import EXAMPLE, apply_code
 from cart.figures.lab.work import new_work, read_saved
-from cart.figures.scene import Axis, Panel, Plot, Scene, Shading
 from cart.figures.settings import Choice, Toggle, clean
-from cart.figures.sources import Sample
+from cart.figures.vocabulary import Vocabulary
 from cart.metrics import Confusion
 from cart.models import DecisionTree, forest
+from cart.scene import Axis, Panel, Plot, Scene, Shading
+from cart.scene.encoding import encode
+from cart.worker import cache, compare
+from cart.worker.bridge import Bridge
+from tests.support import ROOT
 
 
 @pytest.fixture
 def trees_grown(monkeypatch):
-    """How many trees each call of the grower made, starting from an empty cache."""
-    CACHE.clear()
+    """How many trees each call of the grower made."""
     counts, grow = [], forest.grow
 
     def counting(*arguments):
@@ -39,22 +46,24 @@ def trees_grown(monkeypatch):
 
 
 def test_thresholds_payoffs_and_display_never_refit(trees_grown):
-    draw("lab")
+    kept = Cache()
+    draw("lab", kept)
     assert sum(trees_grown) == 50
-    draw("lab", threshold=0.7, raw=True, best=True, fn=-3, k=2)
+    draw("lab", kept, threshold=0.7, raw=True, best=True, fn=-3, k=2)
     assert sum(trees_grown) == 50
 
 
 def test_the_tree_slider_grows_only_new_trees_and_history_leaves_no_trace(trees_grown):
-    numbers = [draw("lab", trees=trees).numbers for trees in (20, 35, 10)]
+    kept = Cache()
+    numbers = [draw("lab", kept, trees=trees).numbers for trees in (20, 35, 10)]
     assert sum(trees_grown) == 35
     for trees, seen in [(10, numbers[2]), (35, numbers[1])]:
-        CACHE.clear()
         assert draw("lab", trees=trees).numbers == seen
 
 
 def ask(bridge, **request):
-    request["job"] = request["figure"]
+    if "ticket" in request:
+        request["job"] = request.get("figure", "compare")
     while "progress" in (reply := json.loads(bridge.call(json.dumps(request)))):
         pass
     return reply
@@ -64,15 +73,94 @@ def test_the_cache_keeps_to_its_budget_but_not_at_the_cost_of_a_shown_model(
     trees_grown, monkeypatch
 ):
     monkeypatch.setattr(cache, "BUDGET", 4 * 2**20)
-    monkeypatch.setattr(CACHE, "in_use", {})
     bridge = Bridge()
     ask(bridge, do="draw", figure="threshold", ticket=0, settings={})
     for seed in range(1, 25):
         ask(bridge, do="draw", figure="bagging", ticket=seed, settings={"seed": seed})
-    assert CACHE.size < 2 * cache.BUDGET
+    assert bridge.cache.size < 2 * cache.BUDGET
     trees_grown.clear()
     ask(bridge, do="draw", figure="threshold", ticket=99, settings={"threshold": 0.4})
     assert trees_grown == []
+
+
+def test_workers_share_nothing(trees_grown):
+    for bridge in (Bridge(), Bridge()):
+        ask(bridge, do="draw", figure="lab", ticket=0, settings={"trees": 3})
+    assert sum(trees_grown) == 6
+
+
+@pytest.mark.parametrize("name", [name for name in FIGURES if name != "real"])
+def test_a_scene_is_plain_data_in_the_vocabulary_that_it_is_given(name):
+    words = Vocabulary(
+        "payment", "payments", "<fraud>", "honest", "sum", "hour", "low", "high", "the bank"
+    )
+    scene = draw(name, None, words)
+    sent = json.dumps(encode(scene))
+    assert json.dumps(encode(pickle.loads(pickle.dumps(scene)))) == sent
+    assert "<fraud>" not in json.dumps(encode(scene)["html"])
+
+    settings = FIGURES[name].worded(words).settings
+    labels = [text for s in settings for text in (s.label, *getattr(s, "options", {}).values())]
+    said = " ".join([sent, *labels, *scene.numbers])
+    assert not re.findall(r"(?i)\b(?:bells?|cracked|sound|pitch|ring time|foundry)\b", said)
+    assert "{" not in "".join(labels)
+
+
+def test_a_map_says_what_is_under_the_pointer():
+    whole, close_up = (panel.plot for panel in draw("smote").panels)
+    score = whole.shading.score[192, 64]
+    assert whole.describe(0.25, 0.75) == f"Score {score:.3f} at pitch 2.5, ring time 7.5"
+    assert close_up.describe(0.5, 0.5) == whole.describe(0.25, 0.75)
+
+
+def printed_by(script, capsys):
+    exec(script, {})
+    lines = map(str.split, capsys.readouterr().out.splitlines())
+    return {name: float(value) for name, value in lines}
+
+
+def chips_of(reply):
+    found = re.findall(r'data-metric="(\w+)" data-value="(.*?)"', reply["scene"]["html"]["chips"])
+    return pytest.approx({name: float(value) for name, value in found}, nan_ok=True)
+
+
+WORK = {"strokes": [[["positive", 1, 1], ["erase", 5, 5]]], "code": EXAMPLE}
+SCRIPTED = {
+    "sample": {"strategy": "smote", "tomek": True, "drawn": True, "trees": 5},
+    "table": {"source": "thyroid", "strategy": "rus", "model": "gradient", "trees": 5},
+    "own": {"strategy": "own", "trees": 5},
+}
+
+
+@pytest.mark.parametrize("case", SCRIPTED)
+def test_copied_scripts_print_the_chips_and_so_do_those_of_the_first_release(case, capsys):
+    bridge, state = Bridge(), {"settings": SCRIPTED[case], "work": WORK}
+    ask(bridge, do="remedy", **state)
+    chips = chips_of(ask(bridge, do="draw", figure="lab", ticket=0, **state))
+    assert printed_by(ask(bridge, do="script", **state)["text"], capsys) == chips
+    released = ROOT / "tests" / "formats" / f"script-1-{case}.txt"
+    assert printed_by(released.read_text("utf-8"), capsys) == chips
+
+
+def test_the_lab_compares_code_only_once_it_has_been_run(monkeypatch):
+    monkeypatch.setattr(compare, "compare_steps", partial(compare_steps, trees=2, folds=2))
+    bridge, settings = Bridge(), {"rows": 200, "prevalence": 0.1}
+
+    def compared(code, run):
+        state = {"settings": settings, "work": {"code": code}}
+        if run:
+            assert "error" not in ask(bridge, do="remedy", **state)
+        return ask(bridge, do="compare", ticket=0, **state)
+
+    assert "Your code" not in compared(EXAMPLE, run=False)["html"]
+    reply = compared(EXAMPLE + "# <b>", run=True)
+    assert reply["html"].count('<th scope="row">Your code</th>') == 2
+    assert "# &lt;b&gt;" in reply["html"] and "\nYour code,tuned,recall," in reply["csv"]
+    assert "Your code" not in compared(EXAMPLE + "# changed", run=False)["html"]
+
+    html = compared("def resample(X, y, rng):\n    X[199]\n    return X, y", run=True)["html"]
+    assert "failed in a fold. Line 2: IndexError" in html
+    assert '<th scope="row">SMOTE</th>' in html and "Your code</th>" not in html
 
 
 def any_value(setting):
@@ -92,7 +180,7 @@ def test_any_mix_of_settings_makes_a_scene(name, data):
     chosen = data.draw(
         st.fixed_dictionaries({s.name: any_value(s) for s in FIGURES[name].settings})
     )
-    scene = wire.encode(draw(name, **chosen))
+    scene = encode(draw(name, **chosen))
     json.dumps(scene, allow_nan=False)
     assert scene["html"]["summary"]
     for plot in scene["plots"]:
@@ -103,7 +191,7 @@ def test_a_score_equal_to_the_threshold_is_positive_in_predict_map_and_chips():
     tree = DecisionTree().fit([[0, 0], [0, 0]], [0, 1])
     axis = Axis("", 0, 1)
     plot = Plot(axis, axis, [], Shading(tree.paint([0], [0]), 0.5))
-    cells = wire.encode(Scene([Panel("", plot)], ""))["plots"][0]["shading"]["cells"]
+    cells = encode(Scene([Panel("", plot)], ""))["plots"][0]["shading"]["cells"]
     assert base64.b64decode(cells) == b"\x80"
     assert tree.predict([[0, 0]]) == 1
     assert Confusion.at([0, 1], tree.predict_proba([[0, 0]] * 2)[:, 1], 0.5).recall == 1
@@ -156,7 +244,7 @@ def test_a_setting_takes_the_nearest_valid_value_and_says_so(given, value):
 )
 def test_a_faulty_remedy_is_explained(code, said):
     with pytest.raises(ValueError, match=said):
-        run_remedy(code, Sample(Population(), 0))
+        apply_code(Cache(), code, Sample(Population(), 0))
 
 
 @pytest.mark.parametrize(

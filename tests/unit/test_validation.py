@@ -8,8 +8,9 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 
 from cart.data.splits import stratified_folds
-from cart.evaluate.validation import cross_validate, impute, tuned_threshold
-from cart.metrics import roc_auc
+from cart.evaluate.experiment import Scores
+from cart.evaluate.validation import cross_validate, impute
+from cart.metrics import Sweep, roc_auc
 from cart.resample import oversample, smote
 
 NAN = np.nan
@@ -78,8 +79,10 @@ def test_tuning_finds_more_of_a_rare_class():
 
 
 def test_the_tuned_threshold_lies_between_the_classes():
-    y = np.array([False, False, True])
-    assert tuned_threshold(y, np.array([0.0, 0.25, 1.0]), "g_mean") == 0.625
+    y, score = np.array([False, False, True]), np.array([0.0, 0.25, 1.0])
+    scores = Scores(y, score, Sweep.of(y, score), Sweep.of(y, score))
+    assert scores.tuned_threshold("g_mean") == 1
+    assert scores.tuned_threshold("g_mean", margin=True) == 0.625
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,13 @@
 """The article's figures. Importing a module lists its figures."""
 
-from cart.figures.article import doubt, rebalance, scores, split, stakes, trap, validation
+from cart.figures.article import (
+    payoffs,
+    rebalance,
+    scores,
+    split,
+    thresholds,
+    uncertainty,
+    validation,
+)
 
-__all__ = ["doubt", "rebalance", "scores", "split", "stakes", "trap", "validation"]
+__all__ = ["payoffs", "rebalance", "scores", "split", "thresholds", "uncertainty", "validation"]

@@ -4,12 +4,14 @@ from itertools import islice
 
 import numpy as np
 
-from cart.checks import Flags
+from cart.checks import Flags, Floats
 from cart.data.populations import Population
+from cart.evaluate.cache import Cache
+from cart.evaluate.experiment import Pipeline, run, tuning
 from cart.evaluate.remedies import model_for, prepare
+from cart.evaluate.sources import Sample
 from cart.figures import charts
-from cart.figures.cache import CACHE
-from cart.figures.chips import average_precision_chip, metric_chips, percent, spoken
+from cart.figures.chips import average_precision_chip, metric_chips, spoken
 from cart.figures.controls import (
     BEST,
     CUT,
@@ -19,46 +21,64 @@ from cart.figures.controls import (
     RAW,
     SHAPE,
     TREES,
+    lab_settings,
 )
-from cart.figures.experiment import Recipe, lab_settings, prepared, run, tuning
-from cart.figures.maps import class_points, close_up, map_legend, points, score_map, training_points
+from cart.figures.maps import (
+    Plane,
+    class_points,
+    close_up,
+    map_legend,
+    points,
+    score_map,
+    training_points,
+)
 from cart.figures.registry import figure
-from cart.figures.scene import Axis, Chip, Drag, Mark, Panel, Plot, Scene
 from cart.figures.settings import Choice, Slider, Toggle
-from cart.figures.sources import Sample
+from cart.figures.vocabulary import Vocabulary, capital
 from cart.models.forest import draw_bags
 from cart.resample import adasyn_points, smote_points, tomek_links
 from cart.resample.synthetic import interpolate
+from cart.scene import Axis, Chip, Drag, Mark, Panel, Plot, Scene
+from cart.scene.formats import percent
 from cart.steps import Steps, part
 
 BARE = Axis("", 0, 10, ticks={})
 
 
 @figure(CUT, PREVALENCE, SHAPE, BEST, shows=[prepare, model_for, draw_bags])
-def strategies(cut: str, prevalence: float, shape: str, best: bool, seed: int) -> Steps[Scene]:
-    """Five forests on the same bells, at 0.5 or at the threshold with the best G-mean."""
+def strategies(
+    cache: Cache, words: Vocabulary, cut: str, prevalence: float, shape: str, best: bool, seed: int
+) -> Steps[Scene]:
+    """Five forests on the same cases, at 0.5 or at the threshold with the best G-mean."""
     sample = Sample(Population(shape, prevalence), seed)
-    X, y = sample.training()
+    X, y = sample.holdout(cache).train
     shown = np.flatnonzero(y | (np.arange(len(y)) % 4 == 0))
     marks = class_points(X[shown], y[shown])
-    panels, facts = [], {}
-    for i, (strategy, label) in enumerate(MAIN_REMEDIES.items()):
-        result = yield from part(run(sample, Recipe(strategy)), i / 5, (i + 1) / 5)
-        threshold = 0.5 if cut == "half" else tuning(sample, result)[2].best_threshold("g_mean")
+    view, panels, facts = Plane(words), [], {}
+    for i, (remedy, label) in enumerate(MAIN_REMEDIES.items()):
+        job, count = run(cache, sample, Pipeline(remedy)), len(MAIN_REMEDIES)
+        result = yield from part(job, i / count, (i + 1) / count)
+        threshold = 0.5
+        if cut == "tuned":
+            threshold = tuning(cache, sample, result).tuned_threshold("g_mean")
         # With both classes counting equally, it is best to flag any risk above the prevalence.
-        plot = score_map(result, threshold, best=best, marks=marks, cells=128, best_at=prevalence)
-        chips = metric_chips(result.sweep.at(threshold), "g_mean", "recall", "precision")
-        chips.append(average_precision_chip(result.sweep, "Avg. precision"))
+        plot = score_map(
+            cache, view, result, threshold, False, best, marks, 128, best_at=prevalence
+        )
+        chips = metric_chips(result.test.sweep.at(threshold), "g_mean", "recall", "precision")
+        chips.append(average_precision_chip(result.test.sweep, short=True))
         title = f"{label} at {threshold:.2g}"
-        panels.append(Panel(title, plot._replace(x=BARE, y=BARE), chips, name=strategy))
-        facts[f"{strategy}_threshold"] = threshold
-    legend = map_legend(plot) | {"negative": "Sound (a quarter shown)"}
+        panels.append(Panel(title, plot._replace(x=BARE, y=BARE), chips, name=remedy))
+        facts[f"{remedy}_threshold"] = threshold
+    legend = map_legend(plot, words.classes) | {
+        "negative": f"{capital(words.negative)} (a quarter shown)"
+    }
     return Scene(
         panels,
-        " ".join(f"{panel.title}. {spoken(list(panel.chips))}" for panel in panels),
+        " ".join(f"{panel.title}. {spoken(panel.chips)}" for panel in panels),
         legend=legend,
         facts=facts,
-        lab=lab_settings(sample, Recipe(), threshold=facts["plain_threshold"], best=best),
+        lab=lab_settings(sample, Pipeline(), threshold=facts["plain_threshold"], best=best),
     )
 
 
@@ -69,25 +89,26 @@ def strategies(cut: str, prevalence: float, shape: str, best: bool, seed: int) -
     BEST,
     shows=[draw_bags],
 )
-def bagging(trees: int, bag: bool, raw: bool, best: bool, seed: int) -> Steps[Scene]:
-    """Each tree gets every cracked bell and as many sound ones, drawn afresh."""
-    sample, recipe = Sample(Population("island", 0.02), seed), Recipe("rus", trees, leaf=1)
-    result = yield from run(sample, recipe)
-    X, y = sample.training()
-
-    def every_bag() -> tuple[Flags, Flags]:
-        bags = np.array(list(islice(draw_bags(y, "rus", seed), int(TREES.high)))) > 0
-        return bags, np.logical_or.accumulate(bags)  # (trees, rows)
-
-    bags, seen = CACHE.recall(("bags", sample), every_bag)
-    coverage = CACHE.recall(("seen", sample), lambda: seen[:, ~y].mean(axis=1))
+def bagging(
+    cache: Cache, words: Vocabulary, trees: int, bag: bool, raw: bool, best: bool, seed: int
+) -> Steps[Scene]:
+    """Each tree gets every positive and as many negatives, drawn afresh."""
+    sample, pipeline = (
+        Sample(Population("island", 0.02), seed),
+        Pipeline("rus", trees=trees, leaf=1),
+    )
+    result = yield from run(cache, sample, pipeline)
+    X, y = result.data.train
+    bags, seen, coverage = cache.call(_every_bag, sample)
     used = (bags if bag else seen)[trees - 1]
     marks = [
         points("unused", X[~used]),
         points("negative large" if bag else "negative", X[used & ~y]),
         points("positive", X[y]),
     ]
-    plot = score_map(result, 0.5, raw, best, marks, best_at=sample.prevalence)
+    plot = score_map(
+        cache, Plane(words), result, 0.5, raw, best, marks, best_at=result.data.prevalence
+    )
 
     up, now = charts.unit_axis(""), coverage[trees - 1]
     growth = [
@@ -98,32 +119,54 @@ def bagging(trees: int, bag: bool, raw: bool, best: bool, seed: int) -> Steps[Sc
     chart = Plot(Axis("Trees", 0, TREES.high), up, growth, drag=Drag("trees"))
     counts = f"{(seen[trees - 1] & ~y).sum():,} ÷ {(~y).sum():,}"
     chips = [
-        average_precision_chip(result.sweep),
-        Chip("seen", "Sound bells seen", now, percent(now), f"in some bag ÷ all sound = {counts}"),
-        *metric_chips(result.sweep.at(0.5), "recall", "precision"),
+        average_precision_chip(result.test.sweep),
+        Chip(
+            "seen",
+            f"{capital(words.negative)} {words.cases} seen",
+            now,
+            percent(now),
+            f"in some bag ÷ all {words.negative} = {counts}",
+        ),
+        *metric_chips(result.test.sweep.at(0.5), "recall", "precision"),
     ]
-    legend = map_legend(plot) | {"negative": "Sound, in a bag", "unused": "Sound, left out"}
+    legend = map_legend(plot, words.classes) | {
+        "negative": f"{capital(words.negative)}, in a bag",
+        "unused": f"{capital(words.negative)}, left out",
+    }
     return Scene(
-        [Panel("The trees’ mean score", plot), Panel("Sound bells that some tree has seen", chart)],
+        [
+            Panel("The trees’ mean score", plot),
+            Panel(f"{capital(words.negative)} {words.cases} that some tree has seen", chart),
+        ],
         f"A forest of {trees} undersampled trees. {spoken(chips)}",
         chips,
         legend,
         facts={"bag": bags[0].sum(), "rows": len(y)},
-        lab=lab_settings(sample, recipe, threshold=0.5, raw=raw, best=best),
+        lab=lab_settings(sample, pipeline, threshold=0.5, raw=raw, best=best),
     )
 
 
+def _every_bag(sample: Sample) -> tuple[Flags, Flags, Floats]:
+    """Each tree's rows, the rows seen so far, and the share of the negatives seen so far."""
+    y = sample.training().y
+    bags = np.array(list(islice(draw_bags(y, "rus", sample.seed), int(TREES.high)))) > 0
+    seen = np.logical_or.accumulate(bags)  # (trees, rows)
+    return bags, seen, seen[:, ~y].mean(axis=1)
+
+
 @figure(
-    Toggle("smote", "Add synthetic bells", True),
+    Toggle("smote", "Add synthetic {cases}", True),
     Choice("method", "Made by", "smote", {"smote": "SMOTE", "adasyn": "ADASYN"}),
     NEIGHBOURS,
-    Slider("positives", "Real cracked bells", 24, 1, 60),
+    Slider("positives", "Real {positive} {cases}", 24, 1, 60),
     Toggle("tomek", "Remove Tomek links", False),
-    Toggle("points", "Show synthetic bells", True),
+    Toggle("points", "Show synthetic {cases}", True),
     BEST,
     shows=[smote_points, interpolate, adasyn_points, tomek_links],
 )
 def smote(
+    cache: Cache,
+    words: Vocabulary,
     smote: bool,
     method: str,
     k: int,
@@ -133,13 +176,17 @@ def smote(
     best: bool,
     seed: int,
 ) -> Steps[Scene]:
-    """Make up cracked bells between real ones until the classes balance, then train."""
+    """Make up positives between real ones until the classes balance, then train."""
     sample = Sample(Population("clusters", positives / 200, overlap=1.3), seed, rows=200)
-    recipe = Recipe(method if smote else "plain", k=k, tomek=tomek)
-    result = yield from run(sample, recipe)
-    (X, y), rows = sample.training(), prepared(sample, recipe)
+    pipeline = Pipeline(method if smote else "plain", k=k, tomek=tomek)
+    result = yield from run(cache, sample, pipeline)
+    (X, y), rows = result.data.train, result.prepared
 
-    marks = [mark for mark in training_points(result) if points or mark.style != "synthetic"]
+    marks = [
+        mark
+        for mark in training_points(result, Plane(words))
+        if points or mark.style != "synthetic"
+    ]
     marks[0] = marks[0]._replace(size=1.5)
     made = bridges = 0
     if (new := rows.synthetic) is not None:
@@ -151,20 +198,21 @@ def smote(
             marks.insert(1, Mark("segments", "synthetic", *X[pairs[:, 0]].T, *X[pairs[:, 1]].T))
     removed = 0 if rows.removed is None else len(rows.removed)
 
-    plot = score_map(result, 0.5, best=best, marks=marks)
-    chips = metric_chips(result.sweep.at(0.5), "recall", "precision")
-    chips.append(average_precision_chip(result.sweep))
-    tally = f"{made} synthetic bells, of which {bridges} bridge the clusters; {removed} removed."
+    plot = score_map(cache, Plane(words), result, 0.5, best=best, marks=marks)
+    chips = metric_chips(result.test.sweep.at(0.5), "recall", "precision")
+    chips.append(average_precision_chip(result.test.sweep))
+    tally = f"{made} synthetic {words.cases}, of which {bridges} bridge the clusters"
+    tally += f"; {removed} removed."
     chips.append(Chip("synthetic", "Added, removed", made, f"+{made}  −{removed}", tally))
     return Scene(
         [
-            Panel("The bells that the forest trains on", plot),
+            Panel(f"The {words.cases} that the forest trains on", plot),
             Panel("The upper left, close up", close_up(plot)),
         ],
-        f"{positives} real cracked bells. {tally} {spoken(chips[:3])}",
+        f"{positives} real {words.positive} {words.cases}. {tally} {spoken(chips[:3])}",
         chips,
-        map_legend(plot),
+        map_legend(plot, words.classes),
         rows.notes,
         {"bridges": bridges, "removed": removed, "small": (y & (X[:, 1] > X[:, 0])).sum()},
-        lab=lab_settings(sample, recipe, threshold=0.5, best=best),
+        lab=lab_settings(sample, pipeline, threshold=0.5, best=best),
     )

@@ -6,82 +6,90 @@ import numpy as np
 
 from cart.checks import Floats
 from cart.data.populations import Population
+from cart.evaluate.cache import Cache
 from cart.figures import charts
-from cart.figures.cache import CACHE
-from cart.figures.chips import decimal, spoken
+from cart.figures.chips import spoken
+from cart.figures.maps import SIDE, Plane
 from cart.figures.registry import figure
-from cart.figures.scene import Axis, Chip, Drag, Mark, Panel, Plot, Scene
 from cart.figures.settings import Slider
-from cart.figures.sources import BELLS, SIDE
+from cart.figures.vocabulary import Vocabulary
 from cart.models import DecisionTree, cuts, grow
 from cart.models.trees import Trees
+from cart.scene import Axis, Chip, Drag, Mark, Panel, Plot, Scene
+from cart.scene.formats import decimal
 
-PITCH = BELLS.axes[0]
+POPULATION, ROWS = Population("island", 0.1, overlap=1.3), 200
+ALONG = np.linspace(0, SIDE, 401)
 
 
 @figure(
     Slider("cut", "Your cut", 4.0, 0, SIDE, 0.05),
-    Slider("weight", "Weight of a cracked bell", 1, 1, 20),
+    Slider("weight", "Weight of a {positive} {case}", 1, 1, 20),
     Slider("depth", "Depth of the tree", 2, 1, 3),
     shows=[cuts.gini_gain, cuts.best_cuts, grow.grow],
 )
-def split(cut: float, weight: int, depth: int, seed: int) -> Scene:
-    """Score every cut along the pitch axis, and grow the tree that always takes the best."""
-    X, y = Population("island", 0.1, overlap=1.3).sample(200, seed)
-    pitch, weights = X[:, 0], np.where(y, weight, 1.0)
-    tree = CACHE.recall(
-        ("pitch tree", weight, depth, seed),
-        lambda: DecisionTree(depth, min_samples_leaf=5).fit(X[:, :1], y, weights),
-    )
-    trees = tree.trees_
+def split(cache: Cache, words: Vocabulary, cut: float, weight: int, depth: int, seed: int) -> Scene:
+    """Score every cut along the first axis, and grow the tree that always takes the best."""
+    X, y = POPULATION.sample(ROWS, seed)
+    x, weights = X[:, 0], np.where(y, weight, 1.0)
+    trees, score = cache.call(_tree, weight, depth, seed)
     root_cut = float(trees.threshold[0])
 
-    along = np.linspace(0, SIDE, 401)
-    goes_left: Any = pitch <= np.append(along, [root_cut, cut])[:, None]  # (cuts, rows)
-    left, left_cracked = goes_left @ weights, goes_left @ (weights * y)
-    right, right_cracked = weights.sum() - left, (weights * y).sum() - left_cracked
-    with np.errstate(invalid="ignore"):  # a cut beyond every bell has an empty side
-        gain = np.nan_to_num(cuts.gini_gain(left, left_cracked, right, right_cracked))
+    goes_left: Any = x <= np.append(ALONG, [root_cut, cut])[:, None]  # (cuts, rows)
+    left, left_positive = goes_left @ weights, goes_left @ (weights * y)
+    right, right_positive = weights.sum() - left, (weights * y).sum() - left_positive
+    with np.errstate(invalid="ignore"):  # a cut beyond every case has an empty side
+        gain = np.nan_to_num(cuts.gini_gain(left, left_positive, right, right_positive))
 
     chips = [
         _gain_chip("gain", "Gain at your cut", gain[-1], cut),
         _gain_chip("best_gain", "Gain at the tree’s cut", gain[-2], root_cut),
-        _leaf_chip("left", left_cracked[-1], left[-1]),
-        _leaf_chip("right", right_cracked[-1], right[-1]),
+        _leaf_chip(words, "left", left_positive[-1], left[-1]),
+        _leaf_chip(words, "right", right_positive[-1], right[-1]),
     ]
-    score = CACHE.recall(("pitch scores", tree), lambda: tree.predict_proba(along[:, None])[:, 1])
+    across = Plane(words).blank.x
     height = charts.unit_axis("Score")._replace(low=-0.2, high=1.2)
     spot = y + 0.3 * (np.arange(len(y)) * 0.618 % 1 - 0.5)  # spread out, to be countable
-    bells = [
-        Mark("points", "negative large", pitch[~y], spot[~y]),
-        Mark("points", "positive", pitch[y], spot[y]),
-        Mark("steps", "main", along, score),
+    cases = [
+        Mark("points", "negative large", x[~y], spot[~y]),
+        Mark("points", "positive", x[y], spot[y]),
+        Mark("steps", "main", ALONG, score),
         charts.rule_at(cut, height),
     ]
     up = Axis("Gini gain", 0, 1.25 * float(gain.max()))
     gains = [
-        Mark("line", "accent", along, gain[:-2]),
+        Mark("line", "accent", ALONG, gain[:-2]),
         charts.rule_at(cut, up),
         Mark("points", "accent", root_cut, gain[-2]),
         Mark("points", "handle", cut, gain[-1]),
     ]
     return Scene(
         [
-            Panel(f"{len(y)} bells by pitch", Plot(PITCH, height, bells, None, Drag("cut"), 2.1)),
-            Panel("The gain from each cut", Plot(PITCH, up, gains, None, Drag("cut"), 2.1)),
-            Panel("The tree that takes the best cuts", _diagram(trees, depth)),
+            Panel(
+                f"{len(y)} {words.cases} by {words.x}",
+                Plot(across, height, cases, None, Drag("cut"), 2.1),
+            ),
+            Panel("The gain from each cut", Plot(across, up, gains, None, Drag("cut"), 2.1)),
+            Panel("The tree that takes the best cuts", _diagram(trees, depth, words)),
         ],
-        f"A tree of depth {depth} first cuts at pitch {root_cut:.2f}. {spoken(chips)}",
+        f"A tree of depth {depth} first cuts at {words.x} {root_cut:.2f}. {spoken(chips)}",
         chips,
         {
-            "positive": "Cracked",
-            "negative": "Sound",
+            "positive": words.classes[0],
+            "negative": words.classes[1],
             "line main": "The tree’s score",
             "line accent": "Gain",
             "line handle": "Your cut",
         },
-        facts={"cut": root_cut, "top_score": score.max(), "rows": len(y), "cracked": y.sum()},
+        facts={"cut": root_cut, "top_score": score.max(), "rows": len(y), "positives": y.sum()},
     )
+
+
+def _tree(weight: int, depth: int, seed: int) -> tuple[Trees, Floats]:
+    """The tree, and its score along the axis."""
+    X, y = POPULATION.sample(ROWS, seed)
+    tree = DecisionTree(depth, min_samples_leaf=5).fit(X[:, :1], y, np.where(y, weight, 1.0))
+    return tree.trees_, tree.predict_proba(ALONG[:, None])[:, 1]
 
 
 def _gain_chip(name: str, label: str, gain: float, cut: float) -> Chip:
@@ -89,15 +97,17 @@ def _gain_chip(name: str, label: str, gain: float, cut: float) -> Chip:
     return Chip(name, label, gain, decimal(gain, 3), formula)
 
 
-def _leaf_chip(side: str, cracked: Floats, total: Floats) -> Chip:
-    value = float(cracked / total) if total else np.nan
-    formula = f"cracked weight ÷ all weight on the {side} of your cut = {cracked:g} ÷ {total:g}"
+def _leaf_chip(words: Vocabulary, side: str, positive: Floats, total: Floats) -> Chip:
+    value = float(positive / total) if total else np.nan
+    formula = (
+        f"{words.positive} weight ÷ all weight on the {side} of your cut = {positive:g} ÷ {total:g}"
+    )
     if not total:
-        formula = f"Undefined, because no bell lies to the {side} of your cut."
+        formula = f"Undefined, because no {words.case} lies to the {side} of your cut."
     return Chip(side, f"Score on its {side}", value, decimal(value), formula)
 
 
-def _diagram(trees: Trees, depth: int) -> Plot:
+def _diagram(trees: Trees, depth: int, words: Vocabulary) -> Plot:
     """The tree from the top down, with its leaves evenly spaced."""
     branches: list[Mark] = []
     labels: list[Mark] = []
@@ -114,7 +124,7 @@ def _diagram(trees: Trees, depth: int) -> Plot:
         x = sum(children) / 2
         branches.append(Mark("segments", "branch", x, -level, children, -level - 1))
         labels.append(
-            Mark("text", "node", x, -level, text=[f"pitch ≤ {trees.threshold[node]:.1f}"])
+            Mark("text", "node", x, -level, text=[f"{words.x} ≤ {trees.threshold[node]:.1f}"])
         )
         return x
 

@@ -1,68 +1,61 @@
 """Part 3: cross-validation, done wrongly on noise and rightly on real patients."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
+from dataclasses import replace
 
 import numpy as np
 
 from cart.checks import Floats
 from cart.data.populations import Rows
-from cart.data.splits import stratified_folds
+from cart.evaluate.cache import Cache
 from cart.evaluate.comparison import compare_steps
-from cart.evaluate.remedies import prepare
+from cart.evaluate.experiment import Pipeline, run
+from cart.evaluate.remedies import REMEDIES, prepare
 from cart.evaluate.report import LABELS, Comparison
-from cart.evaluate.validation import fold_steps
+from cart.evaluate.validation import Dataset, fold_steps
 from cart.figures import charts
-from cart.figures.cache import CACHE
-from cart.figures.chips import decimal, spoken
-from cart.figures.controls import CUT, STRATEGY, TREES
+from cart.figures.chips import spoken
+from cart.figures.controls import CUT, REMEDY, TREES
 from cart.figures.maps import class_points, points
 from cart.figures.registry import figure
-from cart.figures.scene import Axis, Chip, Mark, Panel, Plot, Scene
 from cart.figures.settings import Choice
-from cart.metrics import roc_auc
-from cart.models import RandomForest
-from cart.steps import Steps
+from cart.figures.vocabulary import Vocabulary, capital
+from cart.scene import Axis, Chip, Mark, Panel, Plot, Scene
+from cart.scene.formats import decimal
+from cart.steps import Steps, finish
 
 ORDERS = {"before": "Before the split", "after": "After the split"}
 
 
-def validate_on_noise(strategy: str, order: str, seed: int) -> tuple[Floats, Rows, Rows]:
+def validate_on_noise(remedy: str, order: str, seed: int) -> tuple[Floats, Rows, Rows]:
     """The ROC AUC of each of five folds, and the first fold's training and test rows."""
     X, y = np.random.default_rng([seed, 3]).random((300, 2)), np.arange(300) < 30
-
-    def balanced(rows: Rows) -> Rows:
-        return Rows(*prepare(strategy, *rows, k=3, seed=seed, model="tree")[:2])
-
+    on_rows = replace(REMEDIES[remedy], sampling=None)  # real copies, not a forest's bags
+    forest = Pipeline(on_rows, trees=15, depth=None, leaf=1, k=3)
     if order == "before":  # the mistake
-        X, y = balanced(Rows(X, y))
-    areas, folds = [], []
-    for train, test in stratified_folds(y, 5, seed):
-        training = Rows(X[train], y[train])
-        if order == "after":
-            training = balanced(training)
-        forest = RandomForest(15, max_features=None, random_state=seed).fit(*training)
-        areas.append(roc_auc(y[test], forest.predict_proba(X[test])[:, 1]))
-        folds.append((training, Rows(X[test], y[test])))
-    return np.array(areas), *folds[0]
+        X, y = prepare(on_rows, X, y, forest.k, seed)[:2]
+        forest = forest._replace(remedy="plain")
+    data = Dataset(X, y, None, seed)
+    folds = [finish(run(Cache(), data.ready(split), forest)) for split in data.folds(5)]
+    areas = np.array([fold.test.sweep.roc_auc for fold in folds])
+    return areas, Rows(*folds[0].prepared[:2]), folds[0].data.test
 
 
 @figure(
     Choice("order", "Resample", "before", ORDERS),
-    STRATEGY.but(label="By", default="ros", options={"ros": "Copying", "smote": "SMOTE"}),
+    REMEDY.but(label="By", default="ros", options={"ros": "Copying", "smote": "SMOTE"}),
     shows=[validate_on_noise, fold_steps],
 )
-def leakage(order: str, strategy: str, seed: int) -> Scene:
+def leakage(cache: Cache, words: Vocabulary, order: str, strategy: str, seed: int) -> Scene:
     """The labels have nothing to do with the measurements, so no honest score beats chance."""
-    results = {
-        when: CACHE.recall(
-            ("noise", strategy, when, seed), partial(validate_on_noise, strategy, when, seed)
-        )
-        for when in ORDERS
-    }
+    results = {when: cache.call(validate_on_noise, strategy, when, seed) for when in ORDERS}
     areas, training, test = results[order]
-    sound, cracked = class_points(*training)
-    marks = [sound._replace(style="negative large"), cracked, points("tested", test.X[test.y])]
+    negatives, positives = class_points(*training)
+    marks = [
+        negatives._replace(style="negative large"),
+        positives,
+        points("tested", test.X[test.y]),
+    ]
     first_fold = Plot(Axis("Noise", 0, 1, ticks={}), Axis("More noise", 0, 1, ticks={}), marks)
 
     spread = fold_plot(
@@ -84,9 +77,9 @@ def leakage(order: str, strategy: str, seed: int) -> Scene:
         f"Resampling {order} the split, on pure noise. {spoken(chips)}",
         chips,
         {
-            "positive": "Cracked, to train on",
-            "negative": "Sound, to train on",
-            "tested": "Cracked, to test on",
+            "positive": f"{capital(words.positive)}, to train on",
+            "negative": f"{capital(words.negative)}, to train on",
+            "tested": f"{capital(words.positive)}, to test on",
             "fold": "One fold",
             "line guide": "Chance",
         },
@@ -119,34 +112,21 @@ def fold_plot(rows: Mapping[str, Sequence[float] | Floats], across: Axis, lit: s
     shows=[fold_steps],
     reads_tables=True,
 )
-def real(metric: str, cut: str, trees: int, seed: int) -> Steps[Scene]:
+def real(
+    cache: Cache, words: Vocabulary, metric: str, cut: str, trees: int, seed: int
+) -> Steps[Scene]:
     """Cross-validate every remedy on the thyroid table, as `cart-lab compare` does."""
-    from cart.data.thyroid import thyroid  # a browser fetches the table reader on first use
-
-    table = CACHE.recall("thyroid", thyroid)
-    comparison: Comparison | None = CACHE.get(key := ("real", trees, seed))
-    if comparison is None:
-        job = compare_steps(table.X, table.y, table.categorical, trees=trees, seed=seed)
-        comparison = CACHE.put(key, (yield from job))
+    comparison = yield from cache.steps(_compare_on_thyroid, cache, trees, seed)
     estimates = {name: getattr(r, cut)[metric] for name, r in comparison.remedies.items()}
     rows = {r.label: estimates[name].folds for name, r in comparison.remedies.items()}
 
     values = [value for estimate in estimates.values() for value in estimate.defined]
     low, high = (0, 1.1 * max(values)) if metric == "brier" else (max(0, min(values) - 0.1), 1)
     plot = fold_plot(rows, Axis(LABELS[metric], low, high), "Plain")._replace(aspect=2)
-    plain, top = (
-        estimates["plain"],
-        (min if metric == "brier" else max)(estimates, key=lambda name: estimates[name].mean),
-    )
+    top = (min if metric == "brier" else max)(estimates, key=lambda name: estimates[name].mean)
+    plain, formula = estimates["plain"], "The mean and standard deviation of five folds."
     chips = [
-        Chip(
-            name,
-            label,
-            e.mean,
-            decimal(e.mean, 3),
-            "The mean and standard deviation of five folds.",
-            f"± {e.spread:.3f}",
-        )
+        Chip(name, label, e.mean, decimal(e.mean, 3), formula, f"± {decimal(e.spread, 3)}")
         for name, label, e in [
             ("plain", "Plain forest", plain),
             ("leader", f"Leader: {comparison.remedies[top].label}", estimates[top]),
@@ -154,12 +134,20 @@ def real(metric: str, cut: str, trees: int, seed: int) -> Steps[Scene]:
     ]
     facts = {f"{name}_mean": estimate.mean for name, estimate in estimates.items()}
     facts["ahead"] = sum(estimate.beats(plain) for estimate in estimates.values())
-    title = f"{len(table.y):,} patients, {table.y.sum()} of them hypothyroid"
+    facts |= {name: comparison.settings[name] for name in ("rows", "positives")}
+    title = f"{facts['rows']:,} patients, {facts['positives']} of them hypothyroid"
     return Scene(
         [Panel(title, plot)],
         f"{title}. {spoken(chips)}",
         chips,
         {"fold": "One fold", "line main": "Mean of five", "line accent": "Plain forest"},
         [comparison.verdict],
-        facts | {"rows": len(table.y), "positives": int(table.y.sum())},
+        facts,
     )
+
+
+def _compare_on_thyroid(cache: Cache, trees: int, seed: int) -> Steps[Comparison]:
+    from cart.data.thyroid import thyroid  # a browser fetches the table reader on first use
+
+    table = cache.call(thyroid)
+    return compare_steps(table.X, table.y, table.categorical, trees=trees, seed=seed)

@@ -1,5 +1,5 @@
-"""The lab: one figure with every control, on synthetic bells or on someone's own table."""
+"""The lab: one figure with every control, on a known population or on someone's own table."""
 
-from cart.figures.lab import scene
+from cart.figures.lab import figure
 
-__all__ = ["scene"]
+__all__ = ["figure"]

@@ -1,12 +1,11 @@
 """The HTML for a table's preview, the reader's notes, and the choice of target and columns."""
 
 from collections.abc import Mapping, Sequence
+from html import escape
 from typing import TYPE_CHECKING
 
-from cart.figures import markup
-from cart.figures.lab.tables import OpenTable
-from cart.figures.lab.work import Picks
-from cart.figures.markup import escape
+from cart.figures.lab.tables import OpenTable, Picks
+from cart.scene import markup
 
 if TYPE_CHECKING:
     from cart.data.table import Table

@@ -1,17 +1,17 @@
-"""A student's own remedy: run it once, check what it returns, and train on that."""
+"""The code in the lab's editor as a remedy, with its errors put in a student's terms."""
 
 import io
 import random
 from contextlib import redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from cart import checks
-from cart.checks import Flags
-from cart.data.populations import Rows
-from cart.figures.sources import Source
+from cart.checks import Flags, Floats
+from cart.evaluate.cache import Cache
+from cart.evaluate.remedies import Options, Prepared, Remedy, own_remedy, prepare
+from cart.evaluate.sources import Source
 
 FILE = "your remedy"
 MAX_ROWS = 400_000
@@ -28,67 +28,60 @@ def resample(X, y, rng):
 '''
 
 
+class CodeError(ValueError):
+    """The student's code failed, or returned what no model can train on."""
+
+
 @dataclass(frozen=True, eq=False)
-class Resampled:
-    """A source whose training rows are what the student's code made of them."""
+class Applied:
+    """What one press of Run made of a source's training rows."""
 
-    original: Source
+    source: Source
     code: str
-    rows: Rows
-    invented: Flags  # which of them are not among the original rows
-    printed: str
-
-    @property
-    def seed(self) -> int:
-        return self.original.seed
-
-    @property
-    def prevalence(self) -> float | None:
-        return self.original.prevalence
-
-    @property
-    def categorical(self) -> Flags | None:
-        return self.original.categorical
-
-    @property
-    def classes(self) -> tuple[str, str]:
-        return self.original.classes
-
-    def training(self) -> Rows:
-        return self.rows
-
-    def held_out(self) -> Rows:
-        return self.original.held_out()
+    rows: Prepared
+    remedy: Remedy  # gives those rows again, without running the code
+    synthetic: Flags  # which of them are not among the original rows
+    report: str
 
 
-def run_remedy(code: str, source: Source) -> Resampled:
-    """Whatever goes wrong in the code becomes a ValueError that names its line."""
-    X, y = source.training()
-    names: dict[str, Any] = {"__name__": "remedy"}
-    random.seed(source.seed)  # Code that ignores `rng` must be repeatable too.
-    np.random.seed(source.seed)  # noqa: NPY002
-    try:
-        with redirect_stdout(io.StringIO()) as printed:
-            exec(compile(code, FILE, "exec"), names)
-            if not callable(names.get("resample")):
-                raise NameError("the code must define resample(X, y, rng)")
-            result = names["resample"](X.copy(), y.copy(), np.random.default_rng(source.seed))
-    except BaseException as error:  # exit() included: it must not end the page's Python
-        raise ValueError(_explain(error, code)) from None
+def code_remedy(code: str, output: io.StringIO) -> Remedy:
+    """Each use runs the code afresh, so nothing that it saw in one fold can reach the next."""
 
-    if not isinstance(result, tuple | list) or len(result) != 2:
-        raise ValueError(f"resample must return X, y, but it returned {type(result).__name__}.")
-    new_X = checks.as_features(result[0])
-    labels, new_y = checks.two_classes(result[1], len(new_X))
-    if labels.tolist() != [0, 1]:
-        raise ValueError(f"y must hold True and False, or 1 and 0, not {labels.tolist()}.")
-    if new_X.shape[1] != X.shape[1]:
-        raise ValueError(f"X must keep its {X.shape[1]} columns, but it has {new_X.shape[1]}.")
-    if len(new_X) > MAX_ROWS:
-        raise ValueError(f"resample returned {len(new_X):,} rows; the limit is {MAX_ROWS:,}.")
-    real = {row.tobytes() for row in X}
-    invented = np.array([row.tobytes() not in real for row in new_X])
-    return Resampled(source, code, Rows(new_X.copy(), new_y), invented, printed.getvalue()[-4000:])
+    def resample(X: Floats, y: Flags, rng: np.random.Generator) -> Any:
+        names: dict[str, Any] = {"__name__": "remedy"}
+        try:
+            with redirect_stdout(output):
+                exec(compile(code, FILE, "exec"), names)
+                if not callable(names.get("resample")):
+                    raise NameError("the code must define resample(X, y, rng)")
+                return names["resample"](X, y, rng)
+        except BaseException as error:  # exit() included: it must not end the page's Python
+            raise ValueError(_explain(error, code)) from None
+
+    def guarded(X: Floats, y: Flags, options: Options) -> Prepared:
+        random.seed(options.seed)  # Code that ignores `rng` must be repeatable too.
+        np.random.seed(options.seed)  # noqa: NPY002
+        try:
+            rows = prepare(remedy, X, y, *options)
+        except ValueError as error:
+            raise CodeError(error) from None
+        if len(rows.y) > MAX_ROWS:
+            raise CodeError(f"resample returned {len(rows.y):,} rows; the limit is {MAX_ROWS:,}.")
+        return rows
+
+    remedy = own_remedy(resample)
+    return replace(remedy, resample=guarded)
+
+
+def apply_code(cache: Cache, code: str, source: Source) -> Applied:
+    data, output = source.holdout(cache), io.StringIO()
+    remedy = code_remedy(code, output)
+    rows = prepare(remedy, *data.train, seed=data.seed)
+    real = {row.tobytes() for row in data.train.X}
+    synthetic = np.array([row.tobytes() not in real for row in rows.X])
+    before, after = (f"{y.sum():,} positive of {len(y):,}" for y in (data.train.y, rows.y))
+    report = f"{output.getvalue()[-4000:]}Training rows: {before} before, {after} after."
+    return Applied(source, code, rows, replace(remedy, resample=lambda *_: rows), synthetic, report)
 
 
 def _explain(error: BaseException, code: str) -> str:

@@ -3,10 +3,19 @@
 from dataclasses import dataclass
 
 from cart.evaluate.remedies import REMEDIES
-from cart.figures.article.stakes import PAYOFFS
-from cart.figures.controls import BEST, NEIGHBOURS, PREVALENCE, RAW, SHAPE, THRESHOLD, TREES
+from cart.figures.controls import (
+    BEST,
+    NEIGHBOURS,
+    PAYOFFS,
+    PREVALENCE,
+    RAW,
+    SHAPE,
+    THRESHOLD,
+    TREES,
+)
 from cart.figures.settings import Choice, Slider, Toggle, Value
 
+SAMPLE = "bells"  # the source that is a known population, as links spell it
 CLASS_TABLE = "table-"  # then the file's name: a table that a teacher built into the site
 SIZES = (100, 200, 400, 1000, 2000, 5000, 10_000, 20_000)
 
@@ -17,24 +26,25 @@ class SourceChoice(Choice):
         return (str(given), True) if str(given).startswith(CLASS_TABLE) else super().nearest(given)
 
 
-SOURCES = {"bells": "The foundry’s bells", "thyroid": "Thyroid patients", "own": "Your own table"}
+SOURCES = {SAMPLE: "{origin}’s {cases}", "thyroid": "Thyroid patients", "own": "Your own table"}
 MODELS = {
     "tree": "One tree",
     "forest": "Forest",
     "adaboost": "AdaBoost",
     "gradient": "Gradient boosting",
 }
-STRATEGIES = REMEDIES | {"ros": "Oversample (ROS)", "rus": "Undersample (RUS)", "own": "Your code"}
+REMEDY_LABELS = {name: r.any_model_label or r.label for name, r in REMEDIES.items()}
+REMEDY_LABELS["own"] = "Your code"
 
 GROUPS = {
     "": (
-        SourceChoice("source", "Data", "bells", SOURCES, "select"),
+        SourceChoice("source", "Data", SAMPLE, SOURCES, "select"),
         SHAPE.but(label="Shape", widget="select"),
         Choice(
             "use", "Model uses", "all", {"all": "All columns", "two": "The map’s two"}, "select"
         ),
         PREVALENCE,
-        Choice("strategy", "Remedy", "plain", STRATEGIES, "select"),
+        Choice("strategy", "Remedy", "plain", REMEDY_LABELS, "select"),
         Choice("model", "Model", "forest", MODELS, "select"),
         TREES.but(default=50),
         THRESHOLD.but(default=0.15),
@@ -42,7 +52,7 @@ GROUPS = {
     "More about the data": (
         Slider("rows", "Training rows", 2000, SIZES[0], SIZES[-1], stops=SIZES),
         Slider("overlap", "Overlap", 1.0, 0.25, 3, 0.05),
-        Slider("noise", "Cracked labels that are wrong", 0.0, 0, 0.5, 0.01, percent=True),
+        Slider("noise", "{positive} labels that are wrong", 0.0, 0, 0.5, 0.01, percent=True),
         Toggle("drawn", "Apply my drawing", False),
     ),
     "More about the model": (
@@ -54,5 +64,5 @@ GROUPS = {
     "Payoffs": PAYOFFS,
     "Map": (RAW, BEST),
 }
-FOR_BELLS = ("shape", "prevalence", "rows", "overlap", "noise", "drawn", "drawing", "best")
+FOR_SAMPLES = ("shape", "prevalence", "rows", "overlap", "noise", "drawn", "drawing", "best")
 FOR_TABLES = ("use",)

@@ -2,50 +2,54 @@
 
 from binascii import crc32
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from cart.data.populations import Population
-from cart.figures.cache import CACHE
-from cart.figures.experiment import SETTABLE, Recipe
+from cart.evaluate.cache import Cache
+from cart.evaluate.experiment import Pipeline
+from cart.evaluate.sources import Sample
+from cart.figures.controls import IN_PIPELINE
 from cart.figures.lab.chooser import chooser
-from cart.figures.lab.tables import TEST_SHARE, Ranked, TableRows, map_columns, thyroid_table
-from cart.figures.lab.work import MAX_EDITS, Picks, Work
-from cart.figures.sources import BELLS, Sample, Source, View
+from cart.figures.lab.own import Applied
+from cart.figures.lab.settings import SAMPLE
+from cart.figures.lab.tables import TEST_SHARE, Picks, Ranked, TableRows, map_columns, open_thyroid
+from cart.figures.lab.work import MAX_EDITS, Work
+from cart.figures.maps import Plane, View
+from cart.figures.vocabulary import Vocabulary
 
-if TYPE_CHECKING:
-    from cart.data.table import Table
+DRAWN = "Your drawing changes the training {cases} only. The test {cases} are as they were."
 
 
 class Setup(NamedTuple):
-    data: Sample | TableRows
+    source: Sample | TableRows
     view: View
-    recipe: Recipe
-    source: Source  # the data, or what the student's remedy made of it
+    pipeline: Pipeline
+    classes: tuple[str, str]  # the names of the positive and the negative one
     notes: list[str]
     file: str = ""
     chooser: str = ""
     picks: Picks | None = None  # as they were settled, with nothing left to the reader
-    not_run: bool = False  # the remedy is the student's, and this code has not met these rows
+    applied: Applied | None = None  # the student's code, if as it stands it has met these rows
+
+    @property
+    def not_run(self) -> bool:
+        return self.pipeline.remedy == "own"
 
     @property
     def about(self) -> dict[str, str]:
         """What a result must name, besides the settings, to say which rows it came from."""
-        data, (positive, negative) = self.data, self.data.classes
+        data, (positive, negative) = self.source, self.classes
         about = {"positive class": positive, "negative class": negative}
         if isinstance(data, Sample):
             return about | ({"drawn marks": str(len(data.edits))} if data.edits else {})
-        columns = ", ".join(data.table.columns[j] for j in data.columns)
+        columns = ", ".join(data.names)
         return about | {"table": self.file, "target": data.table.target, "columns": columns}
 
-    @property
-    def fingerprint(self) -> str:
-        """Differs whenever the rows or the seed do, even for two files of one name."""
 
-        def compute() -> str:
-            X, y = self.data.training()
-            return f"{crc32(y.tobytes(), crc32(X.tobytes()))}-{self.data.seed}"
-
-        return CACHE.recall(("fingerprint", self.data), compute)
+def fingerprint(cache: Cache, source: Sample | TableRows) -> str:
+    """Differs whenever the rows or the seed do, even for two files of one name."""
+    X, y = source.holdout(cache).train
+    return f"{crc32(y.tobytes(), crc32(X.tobytes()))}-{source.seed}"
 
 
 class Undecided(ValueError):
@@ -56,30 +60,31 @@ class Undecided(ValueError):
         self.chooser = chooser
 
 
-def set_up(settings: Mapping[str, Any], work: Work) -> Setup:
-    s = settings
-    recipe = Recipe(**{name: s[name] for name in SETTABLE})
-    if s["source"] == "bells":
+def set_up(cache: Cache, words: Vocabulary, s: Mapping[str, Any], work: Work) -> Setup:
+    pipeline = Pipeline(s["strategy"], **{name: s[name] for name in IN_PIPELINE})
+    if s["source"] == SAMPLE:
         population = Population(s["shape"], s["prevalence"], s["overlap"], s["noise"])
         sample = Sample(population, s["seed"], s["rows"], work.edits if s["drawn"] else ())
         if (marks := len(sample.edits)) > MAX_EDITS:
             raise Undecided(
                 f"The drawing has {marks:,} marks; the limit is {MAX_EDITS:,}. Undo, or start over."
             )
-        note = "Your drawing changes the training bells only. The test bells are as they were."
-        setup = Setup(sample, BELLS, recipe, sample, [note] if sample.edits else [])
+        note = words.fill(DRAWN)
+        setup = Setup(sample, Plane(words), pipeline, words.classes, [note] if sample.edits else [])
     else:
-        setup = _from_table(s, work, recipe)
-    if recipe.strategy != "own":
+        setup = _from_table(cache, s, work, pipeline)
+    applied = work.applied
+    if applied is None or (applied.source, applied.code) != (setup.source, work.code):
         return setup
-    setup = setup._replace(recipe=setup.recipe._replace(strategy="plain"))
-    if work.remedy and (work.remedy.original, work.remedy.code) == (setup.data, work.code):
-        return setup._replace(source=work.remedy)
-    return setup._replace(not_run=True)
+    if s["strategy"] == "own":
+        setup = setup._replace(pipeline=setup.pipeline._replace(remedy=applied.remedy))
+    return setup._replace(applied=applied)
 
 
-def _from_table(s: Mapping[str, Any], work: Work, recipe: Recipe) -> Setup:
-    opened = thyroid_table() if s["source"] == "thyroid" else work.tables.get(s["source"])
+def _from_table(cache: Cache, s: Mapping[str, Any], work: Work, pipeline: Pipeline) -> Setup:
+    opened = work.tables.get(s["source"])
+    if s["source"] == "thyroid":
+        opened = cache.call(open_thyroid, cache)
     if opened is None:
         raise Undecided(
             "No table is open. Drop, pick or paste one below: a link never carries a table."
@@ -90,24 +95,24 @@ def _from_table(s: Mapping[str, Any], work: Work, recipe: Recipe) -> Setup:
     try:
         if picks.columns == ():
             raise ValueError("Tick at least one column below.")
-        table = opened.table(picks)
-        axes = map_columns(table, picks, s["seed"])
+        table = opened.table(cache, picks)
+        axes = map_columns(cache, table, picks, s["seed"])
     except ValueError as error:
         raise Undecided(str(error), chooser(opened, picks, None, ())) from None
 
     used = tuple(sorted({*axes})) if s["use"] == "two" else tuple(range(len(table.columns)))
     rows = TableRows(table, used, s["seed"])
-    view = Ranked(rows, (used.index(axes[0]), used.index(axes[1])))
-    html = CACHE.recall(
-        ("chooser", table, picks, axes), lambda: chooser(opened, picks, table, view.names)
-    )
-    if len(used) > 2 and recipe.model == "forest":
-        recipe = recipe._replace(columns="sqrt")
+    view = cache.call(Ranked, cache, rows, (used.index(axes[0]), used.index(axes[1])))
+    html = cache.call(chooser, opened, picks, table, tuple(view.names))
+    if len(used) > 2 and pipeline.model == "forest":
+        pipeline = pipeline._replace(max_features="sqrt")
     settled = Picks(table.target, table.positive, tuple(table.columns), *view.names)
-    return Setup(rows, view, recipe, rows, _table_notes(table, used), opened.name, html, settled)
+    classes, notes = (table.positive, table.negative), _table_notes(rows)
+    return Setup(rows, view, pipeline, classes, notes, opened.name, html, settled)
 
 
-def _table_notes(table: "Table", used: tuple[int, ...]) -> list[str]:
+def _table_notes(rows: TableRows) -> list[str]:
+    used = rows.names
     notes = [
         f"The model uses all {len(used)} columns. The map is a slice, with the other "
         f"{len(used) - 2} held at their typical values, so a point may not get the call behind it."
@@ -115,6 +120,6 @@ def _table_notes(table: "Table", used: tuple[int, ...]) -> list[str]:
         else "The model uses only what is on the map, so the map shows all that it does."
     ]
     notes[0] += f" It is tested on the {TEST_SHARE:.0%} of rows that it did not train on."
-    if leaks := [table.columns[j] for j in used if table.columns[j] in table.giveaways]:
+    if leaks := [name for name in used if name in rows.table.giveaways]:
         notes.append(f"These columns give the label away: {', '.join(leaks)}. Untick them below.")
     return notes

@@ -4,27 +4,15 @@ import json
 import math
 from binascii import a2b_base64
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from cart.data.edits import Edit
-
-if TYPE_CHECKING:
-    from cart.figures.lab.own import Resampled
-    from cart.figures.lab.tables import OpenTable
+from cart.figures.lab.own import Applied
+from cart.figures.lab.tables import OpenTable, Picks
 
 FORMAT, VERSION = "rare-class-lab", 1
 TOOLS = ("positive", "negative", "erase", "clear")
 MAX_EDITS = 10_000
-
-
-class Picks(NamedTuple):
-    """What was chosen for one table. None leaves it to the reader."""
-
-    target: str | None = None
-    positive: str | None = None
-    columns: tuple[str, ...] | None = None
-    x: str | None = None
-    y: str | None = None
 
 
 class Pinned(NamedTuple):
@@ -38,8 +26,8 @@ class Work(NamedTuple):
     picks: Mapping[str, Picks] = {}
     pinned: Pinned | None = None
     code: str = ""  # the editor's text
-    tables: Mapping[str, "OpenTable"] = {}
-    remedy: "Resampled | None" = None  # what the last press of Run made
+    tables: Mapping[str, OpenTable] = {}
+    applied: Applied | None = None  # what the last press of Run made
 
 
 def new_work(code: str) -> dict[str, Any]:

@@ -33,7 +33,7 @@ export class Python {
     for (const name of names) this.archives.add(name);
   }
 
-  /** Run cart.figures.bridge.call once Python is ready. An error's `cause` is the traceback. */
+  /** Run cart.worker.bridge once Python is ready. An error's `cause` is the traceback. */
   async call(request: string, data?: Uint8Array): Promise<string> {
     const session = await this.running();
     return session.ask((id) => ({ kind: "call", id, request, data }));

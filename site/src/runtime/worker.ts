@@ -9,7 +9,8 @@ const LIBRARY = "/library";
 
 const SETUP = `
 import encodings, gc, sys
-from cart.figures.bridge import call as bridge
+from cart.worker.bridge import Bridge
+bridge = Bridge().call
 
 gc.freeze()  # Modules live for ever, so no collection need look at them.
 gc.enable()

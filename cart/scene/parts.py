@@ -1,6 +1,6 @@
 """A scene is plain data: plots made of marks, chips, notes and a legend."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, SupportsFloat
 
@@ -55,6 +55,26 @@ class Drag(NamedTuple):
     values: Sequence[float] | None = None
 
 
+class Readout(NamedTuple):
+    """How to put a place along an axis into words."""
+
+    name: str
+    ranked: Floats | None = None  # the values in order, if the axis is spaced by rank
+    categories: Sequence[str] | None = None  # what the values stand for, if they are codes
+
+    def at(self, share: float, axis: Axis) -> str:
+        if self.ranked is None:
+            return f"{axis.low + share * (axis.high - axis.low):.1f}"
+        return self.text(_along(self.ranked, share))
+
+    def text(self, value: float) -> str:
+        return self.categories[int(value)] if self.categories else f"{value:.4g}"
+
+
+def _along(values: Floats, share: float) -> Any:
+    return values[min(max(int(share * len(values)), 0), len(values) - 1)]
+
+
 class Plot(NamedTuple):
     x: Axis
     y: Axis
@@ -62,7 +82,15 @@ class Plot(NamedTuple):
     shading: Shading | None = None
     drag: Drag | None = None
     aspect: float = 1  # width over height
-    probe: Callable[[float, float], str] | None = None  # what to say of a point in the unit square
+    probe: tuple[Readout, Readout] | None = None  # across and up
+
+    def describe(self, across: float, up: float) -> str:
+        """What to say of a point of the unit square, if anything."""
+        if not (self.probe and self.shading):
+            return ""
+        score, (x, y) = self.shading.score, self.probe
+        place = f"{x.name} {x.at(across, self.x)}, {y.name} {y.at(up, self.y)}"
+        return f"Score {_along(_along(score, up), across):.3f} at {place}"
 
 
 class Chip(NamedTuple):
@@ -91,9 +119,7 @@ class Scene:
     chips: Sequence[Chip] = ()
     legend: Mapping[str, str] = field(default_factory=dict)  # style -> meaning
     notes: Sequence[str] = ()
-    facts: Mapping[str, SupportsFloat] = field(
-        default_factory=dict
-    )  # for the prose, beside the chips
+    facts: Mapping[str, SupportsFloat] = field(default_factory=dict)  # for the prose
     about: Mapping[str, str] = field(default_factory=dict)  # names that a results file should hold
     lab: Mapping[str, Any] | None = None  # the settings that open this experiment in the lab
     extras: Mapping[str, Any] = field(default_factory=dict)  # passed to the page as they are

@@ -1,9 +1,11 @@
-"""Remember each stage of an experiment by what it depends on, within a fixed memory budget."""
+"""The worker's cache, which keeps to a memory budget."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from typing import Any, TypeVar
 
 import numpy as np
+
+from cart.evaluate.cache import Cache
 
 T = TypeVar("T")
 BUDGET = 48 * 2**20  # bytes
@@ -17,17 +19,17 @@ def weigh(thing: object) -> int:
     return 64 + sum(map(weigh, parts))
 
 
-class Cache:
+class BoundedCache(Cache):
     """Drops what was used longest ago, but never what a figure is showing."""
 
     def __init__(self) -> None:
-        self.entries: dict[Hashable, tuple[Any, int]] = {}  # oldest first
+        super().__init__()  # each entry is a value and its size, oldest first
         self.size = 0
         self.in_use: dict[str, set[Hashable]] = {}
         self.user = ""
 
     def serve(self, user: str, afresh: bool) -> None:
-        """Say which figure is asking. `afresh` lets go of what its last scene used."""
+        """Say which job is asking. `afresh` lets go of what its last scene used."""
         self.user = user
         if afresh:
             self._trim()
@@ -46,17 +48,9 @@ class Cache:
         self.size += self.entries[key][1]
         if self.user:
             self.in_use[self.user].add(key)
-        else:  # a script, which shows nothing
+        else:  # a request that shows nothing
             self._trim()
         return value
-
-    def recall(self, key: Hashable, compute: Callable[[], T]) -> T:
-        known: T | None = self.get(key)
-        return self.put(key, compute()) if known is None else known
-
-    def clear(self) -> None:
-        self.entries.clear()
-        self.size = 0
 
     def _trim(self) -> None:
         if self.size <= BUDGET:
@@ -65,6 +59,3 @@ class Cache:
         for key in list(self.entries):
             if key not in shown and self.size > 0.9 * BUDGET:
                 self.size -= self.entries.pop(key)[1]
-
-
-CACHE = Cache()

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cart.figures import markup
-from cart.figures.scene import Axis, Drag, Mark, Plot, Scene, Shading
+from cart.scene import markup
+from cart.scene.parts import Axis, Drag, Mark, Plot, Scene, Shading
 
 LEVELS = 4095  # finer than any screen shows a plot
 
@@ -28,7 +28,7 @@ def _plot(plot: Plot) -> dict[str, Any]:
         "marks": [_fields(mark) for mark in plot.marks],
         "shading": plot.shading and _shading(plot.shading),
         "drag": plot.drag and _fields(plot.drag),
-        "probe": plot.probe is not None,
+        "probe": bool(plot.probe and plot.shading),
     }
 
 

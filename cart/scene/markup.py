@@ -2,15 +2,10 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from html import escape
 from itertools import count
 
-from cart.figures.scene import Chip, Panel, Scene
-
-_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"})
-
-
-def escape(text: object) -> str:
-    return str(text).translate(_ESCAPES)
+from cart.scene.parts import Chip, Panel, Scene
 
 
 def regions(scene: Scene) -> dict[str, str]:
@@ -27,6 +22,11 @@ def regions(scene: Scene) -> dict[str, str]:
 
 def paragraphs(texts: Iterable[str]) -> str:
     return "".join(f"<p>{escape(text)}</p>" for text in texts)
+
+
+def listing(title: str, code: str) -> str:
+    text = f'<summary>{escape(title)}</summary><pre tabindex="0"><code>{escape(code)}</code></pre>'
+    return f'<details class="source">{text}</details>'
 
 
 def table(rows: Sequence[Sequence[str]], caption: str, style: str = "") -> str:

@@ -5,28 +5,31 @@ from typing import Any
 
 import numpy as np
 
+from cart.evaluate.cache import Cache
+from cart.evaluate.experiment import Run, run
 from cart.evaluate.remedies import model_for, prepare
-from cart.figures import charts, markup
-from cart.figures.article.stakes import payoff_chip
-from cart.figures.cache import CACHE
+from cart.evaluate.sources import Sample
+from cart.figures import charts
 from cart.figures.chips import (
     average_precision_chip,
     brier_chip,
     metric_chips,
+    payoff_chip,
     roc_auc_chip,
-    share,
     shown,
     spoken,
 )
-from cart.figures.experiment import Run, prepared, run
-from cart.figures.lab.own import Resampled
-from cart.figures.lab.settings import FOR_BELLS, FOR_TABLES, GROUPS, MODELS, STRATEGIES
-from cart.figures.lab.setup import Setup, Undecided, set_up
+from cart.figures.lab.own import Applied
+from cart.figures.lab.settings import FOR_SAMPLES, FOR_TABLES, GROUPS, MODELS, REMEDY_LABELS, SAMPLE
+from cart.figures.lab.setup import Setup, Undecided, fingerprint, set_up
 from cart.figures.lab.work import Pinned, Work
-from cart.figures.maps import class_points, map_legend, points, score_map, training_points
+from cart.figures.maps import View, class_points, map_legend, points, score_map, training_points
 from cart.figures.registry import FIGURES, figure
-from cart.figures.scene import Chip, Mark, Panel, Plot, Scene
+from cart.figures.vocabulary import Vocabulary
 from cart.metrics import Payoffs, interval
+from cart.metrics.confusion import CELLS
+from cart.scene import Chip, Mark, Panel, Plot, Scene, markup
+from cart.scene.formats import share, whole
 from cart.steps import Steps
 
 CALLS = ("recall", "precision", "specificity", "f1", "g_mean", "mcc", "accuracy", "baseline")
@@ -36,39 +39,44 @@ NO_WORK = Work()
 @figure(
     *(setting for group in GROUPS.values() for setting in group), shows=[prepare, model_for, run]
 )
-def lab(work: Work = NO_WORK, **settings: Any) -> Steps[Scene]:
+def lab(cache: Cache, words: Vocabulary, work: Work = NO_WORK, **settings: Any) -> Steps[Scene]:
     """Any data, any remedy, any model."""
-    extras: dict[str, Any] = {"unused": FOR_TABLES if settings["source"] == "bells" else FOR_BELLS}
+    extras: dict[str, Any] = {"unused": FOR_TABLES if settings["source"] == SAMPLE else FOR_SAMPLES}
     try:
-        setup = set_up(settings, work)
+        setup = set_up(cache, words, settings, work)
     except Undecided as reason:
         panel = Panel("Nothing to train on yet", html=markup.paragraphs([str(reason)]), name="wait")
         return Scene([panel], str(reason), extras=extras | {"chooser": reason.chooser})
-    extras |= {"chooser": setup.chooser, "rows": setup.fingerprint, "notRun": setup.not_run}
+    rows = cache.call(fingerprint, cache, setup.source)
+    extras |= {"chooser": setup.chooser, "rows": rows, "notRun": setup.not_run}
     extras["picks"] = setup.picks and setup.picks._asdict()
-    X, y = setup.source.training()
+    X, y = setup.source.holdout(cache).train
     if (one_class := y.all() or not y.any()) or setup.not_run:
-        plot = Plot(*setup.view.axes, class_points(setup.view.place(X), y))
+        plot = setup.view.blank._replace(marks=class_points(setup.view.place(X), y))
         note = (
-            "Draw at least one bell of each class, and the model will train."
+            f"Draw at least one {words.case} of each class, and the model will train."
             if one_class
             else "Press Run: your code, as it now stands, has not been applied to these rows."
         )
         panels = [Panel("Training rows", plot, name="map")]
-        legend = map_legend(plot, setup.source.classes)
+        legend = map_legend(plot, setup.classes)
         return Scene(panels, note, legend=legend, notes=[note], extras=extras)
 
-    result = yield from run(setup.source, setup.recipe)
-    threshold, classes = settings["threshold"], setup.source.classes
-    marks, reliability, score_chips = CACHE.recall(
-        ("lab", result.key, setup.view), lambda: _whatever_the_threshold(setup, result)
-    )
-    calls = result.sweep.at(threshold)
-    payoffs = Payoffs(**{cell: settings[cell] for cell in ("tp", "fn", "fp", "tn")})
+    result = yield from run(cache, setup.source, setup.pipeline)
+    threshold, classes = settings["threshold"], setup.classes
+    reliability, score_chips = cache.call(_whatever_the_threshold, result)
+    own = setup.applied if settings["strategy"] == "own" else None
+    if own:
+        marks, count = cache.call(_own_points, own, setup.view), len(own.rows.y)
+    else:
+        marks, count = cache.call(training_points, result, setup.view), len(y)
+    sweep = result.test.sweep
+    calls = sweep.at(threshold)
+    payoffs = Payoffs(**{cell: settings[cell] for cell in CELLS})
     chips = [_with_interval(chip, result, threshold) for chip in metric_chips(calls, *CALLS)]
     chips += [*score_chips, payoff_chip(payoffs, calls)]
 
-    plot = score_map(result, threshold, settings["raw"], settings["best"], marks, setup.view)
+    plot = score_map(cache, setup.view, result, threshold, settings["raw"], settings["best"], marks)
     legend = map_legend(plot, classes)
     old_roc, old_precision, comparison = [], [], []
     if pinned := work.pinned:
@@ -78,44 +86,42 @@ def lab(work: Work = NO_WORK, **settings: Any) -> Steps[Scene]:
         comparison, legend["line ghost"] = [_beside(pinned, chips)], "Pinned"
     return Scene(
         [
-            Panel(f"{len(y):,} training rows, and what is flagged", plot, name="map"),
-            Panel("ROC curve", charts.roc_plot(result.sweep, threshold, *old_roc)),
-            Panel(
-                "Precision–recall", charts.precision_plot(result.sweep, threshold, *old_precision)
-            ),
+            Panel(f"{count:,} training rows, and what is flagged", plot, name="map"),
+            Panel("ROC curve", charts.roc_plot(sweep, threshold, *old_roc)),
+            Panel("Precision–recall", charts.precision_plot(sweep, threshold, *old_precision)),
             Panel("Reliability", reliability),
-            charts.matrix_panel(f"Of {calls.total:,.0f} test cases", calls, classes),
+            charts.matrix_panel(f"Of {whole(calls.total)} test cases", calls, classes),
             *comparison,
         ],
         spoken(chips),
         chips,
         legend,
-        [*setup.notes, *prepared(*result.key).notes],
-        about=setup.about | ({"code": work.code} if settings["strategy"] == "own" else {}),
+        [*setup.notes, *result.prepared.notes],
+        about=setup.about | ({"code": work.code} if own else {}),
         extras=extras | {"pin": _pin(_name(settings, setup), result, chips)},
     )
 
 
-def _whatever_the_threshold(setup: Setup, result: Run) -> tuple[list[Mark], Plot, list[Chip]]:
-    if isinstance(source := setup.source, Resampled):
-        at, real = setup.view.place(source.rows.X), ~source.invented
-        marks = class_points(at[real], source.rows.y[real])
-        marks.insert(1, points("synthetic", at[~real]))
-    else:
-        marks = training_points(result, setup.view)
-    scored = result.y, result.score, result.weight
+def _own_points(own: Applied, view: View) -> list[Mark]:
+    at, real = view.place(own.rows.X), ~own.synthetic
+    negatives, positives = class_points(at[real], own.rows.y[real])
+    return [negatives, points("synthetic", at[~real]), positives]
+
+
+def _whatever_the_threshold(result: Run) -> tuple[Plot, list[Chip]]:
+    scored = result.test.y, result.test.score, result.test.weight
     chips = [
-        average_precision_chip(result.sweep, "Avg. precision"),
-        roc_auc_chip(result.sweep),
+        average_precision_chip(result.test.sweep, short=True),
+        roc_auc_chip(result.test.sweep),
         brier_chip(*scored),
     ]
-    return marks, charts.reliability_plot(*scored), chips
+    return charts.reliability_plot(*scored), chips
 
 
 def _with_interval(chip: Chip, result: Run, threshold: float) -> Chip:
     if chip.name == "baseline":
         return chip._replace(label="Baseline")
-    low, high = interval(result.counted.at(threshold), chip.name, result.source.prevalence)
+    low, high = interval(result.test.counted.at(threshold), chip.name, result.data.prevalence)
     if math.isnan(low + high):
         return chip
     span = f"{shown(chip.name, low).removesuffix('%')} to {shown(chip.name, high)}"
@@ -124,16 +130,21 @@ def _with_interval(chip: Chip, result: Run, threshold: float) -> Chip:
 
 def _name(settings: dict[str, Any], setup: Setup) -> str:
     """The experiment in one line: its main settings, and any other that is not at its default."""
-    s, about, on_bells = settings, setup.about, settings["source"] == "bells"
+    s, about, on_sample = settings, setup.about, settings["source"] == SAMPLE
     data = (
         f"{s['shape']} at {share(s['prevalence'])}"
-        if on_bells
+        if isinstance(setup.source, Sample)
         else f"{setup.file} ({about['target']} = {about['positive class']}, "
-        f"from {setup.source.training().X.shape[1]} columns)"
+        f"from {len(setup.source.columns)} columns)"
     )
-    words = [MODELS[s["model"]], STRATEGIES[s["strategy"]], data, f"threshold {s['threshold']:g}"]
+    words = [
+        MODELS[s["model"]],
+        REMEDY_LABELS[s["strategy"]],
+        data,
+        f"threshold {s['threshold']:g}",
+    ]
     told = ("source", "model", "strategy", "shape", "prevalence", "threshold", "drawn", "use")
-    ignored = (*told, "raw", "best", *(FOR_TABLES if on_bells else FOR_BELLS))
+    ignored = (*told, "raw", "best", *(FOR_TABLES if on_sample else FOR_SAMPLES))
     for setting in FIGURES["lab"].settings:
         if setting.name not in ignored and (value := s[setting.name]) != setting.default:
             words.append(setting.name if value is True else f"{setting.name} {value:g}")
@@ -144,7 +155,7 @@ def _name(settings: dict[str, Any], setup: Setup) -> str:
 
 def _pin(label: str, result: Run, chips: list[Chip]) -> dict[str, Any]:
     """What the page keeps if this result is pinned."""
-    sweep, at = result.sweep, charts.thinned(result.sweep, 40)
+    sweep, at = result.test.sweep, charts.thinned(result.test.sweep, 40)
     curves = sweep.false_positive_rate[at], sweep.recall[at], sweep.precision[np.maximum(at, 1)]
     return {
         "label": label,

@@ -3,11 +3,11 @@
 import json
 from typing import Any
 
-from cart.figures.bridge import Bridge, Json
 from cart.figures.lab.own import EXAMPLE
-from cart.figures.lab.settings import STRATEGIES
+from cart.figures.lab.settings import REMEDY_LABELS, SAMPLE
 from cart.figures.registry import FIGURES
 from cart.figures.settings import Choice, Toggle
+from cart.worker.bridge import Bridge, Json
 
 
 def rehearse(pack: str) -> None:
@@ -32,10 +32,10 @@ def rehearse(pack: str) -> None:
                 for value in [not setting.default] if isinstance(setting, Toggle) else options:
                     if setting.name not in ("source", "shape"):
                         ask("draw", figure=name, settings=few | {setting.name: value})
-    settings = {"source": "bells" if pack == "core" else "thyroid", "drawn": True}
+    settings = {"source": SAMPLE if pack == "core" else "thyroid", "drawn": True}
     work = {"strokes": [[["positive", 1, 1], ["erase", 5, 5]]], "code": EXAMPLE}
-    for strategy in STRATEGIES:
-        ask("draw", figure="lab", settings=settings | {"strategy": strategy}, work=work)
+    for remedy in REMEDY_LABELS:
+        ask("draw", figure="lab", settings=settings | {"strategy": remedy}, work=work)
     ask("remedy", settings=settings, work=work)
     ask("script", settings=settings, work=work)
     ask("compare", settings=settings, work=work)

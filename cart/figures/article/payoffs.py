@@ -5,67 +5,48 @@ import math
 import numpy as np
 
 from cart.data.populations import Population
+from cart.evaluate.cache import Cache
+from cart.evaluate.experiment import Pipeline, run, tuning
+from cart.evaluate.sources import Sample
 from cart.figures import charts
-from cart.figures.chips import decimal, metric_chips, share, spoken
-from cart.figures.controls import PREVALENCE, STRATEGY, THRESHOLD
-from cart.figures.experiment import Recipe, run, tuning
+from cart.figures.chips import metric_chips, payoff_chip, spoken
+from cart.figures.controls import PAYOFFS, PREVALENCE, REMEDY, THRESHOLD
 from cart.figures.registry import figure
-from cart.figures.scene import Axis, Chip, Drag, Mark, Panel, Plot, Scene
 from cart.figures.settings import Slider
-from cart.figures.sources import Sample
+from cart.figures.vocabulary import Vocabulary
 from cart.metrics import Confusion, Payoffs, net_benefit
+from cart.scene import Axis, Chip, Drag, Mark, Panel, Plot, Scene
+from cart.scene.formats import decimal, percent, share
 from cart.steps import Steps
-
-PAYOFFS = tuple(
-    Slider(cell, label, default, -1000, 1000, 0.5, widget="number")
-    for cell, label, default in [
-        ("tp", "Payoff if found", 0.0),
-        ("fn", "If missed", -10.0),
-        ("fp", "If a false alarm", -1.0),
-        ("tn", "If rightly passed", 0.0),
-    ]
-)
 
 # Derived from the totals in Wong et al. (2021): 38,455 stays, 2,552 with sepsis, 1,709 of those
 # missed, and 6,971 alerts.
 SEPSIS = Confusion(tp=2552 - 1709, fn=1709, fp=6971 - 843, tn=38455 - 2552 - (6971 - 843))
 
 
-def payoff_chip(payoffs: Payoffs, calls: Confusion) -> Chip:
-    value = payoffs.expected(calls)
-    terms = " + ".join(
-        f"{getattr(calls, cell.name):,.0f} × {getattr(payoffs, cell.name):g}" for cell in PAYOFFS
-    )
-    formula = f"({terms}) ÷ {calls.total:,.0f}".replace("-", "−")
-    return Chip("payoff", "Payoff per case", value, decimal(value, 3), formula)
-
-
 @figure(
     *PAYOFFS,
     THRESHOLD,
     PREVALENCE.but(default=0.05),
-    STRATEGY.but(label="Scores from", options={"plain": "Plain forest", "rus": "RUS bagging"}),
+    REMEDY.but(label="Scores from", options={"plain": "Plain forest", "rus": "RUS bagging"}),
     shows=[Payoffs, net_benefit],
 )
 def payoff(
-    tp: float,
-    fn: float,
-    fp: float,
-    tn: float,
+    cache: Cache,
+    words: Vocabulary,
     threshold: float,
     prevalence: float,
     strategy: str,
     seed: int,
+    **cells: float,
 ) -> Steps[Scene]:
     """Price the four outcomes, and add them up at every threshold."""
-    sample, payoffs = (
-        Sample(Population("island", prevalence), seed),
-        Payoffs(tp=tp, fn=fn, fp=fp, tn=tn),
-    )
-    result = yield from run(sample, Recipe(strategy))
-    implied = payoffs.implied_threshold
-    best = tuning(sample, result)[2].best_threshold(payoffs)  # chosen without the test rows
-    along, now = result.sweep.along(charts.STOPS), result.sweep.at(threshold)
+    sample = Sample(Population("island", prevalence), seed)
+    payoffs = Payoffs(**cells)
+    result = yield from run(cache, sample, Pipeline(strategy))
+    sweep, implied = result.test.sweep, payoffs.implied_threshold
+    best = tuning(cache, sample, result).tuned_threshold(payoffs)  # not on the test rows
+    along, now = sweep.along(charts.STOPS), sweep.at(threshold)
     gain, across = payoffs.expected(along), Axis("Threshold", 0, 1)
 
     # Flagging everything can cost so much that it would flatten the rest of the curve.
@@ -78,7 +59,7 @@ def payoff(
         Mark("line", "main", charts.STOPS, gain),
         Mark("points", "handle", threshold, payoffs.expected(now)),
     ]
-    flag_all = result.sweep.along(np.zeros(len(charts.STOPS)))
+    flag_all = sweep.along(np.zeros(len(charts.STOPS)))
     benefits = [
         Mark("line", "guide", [0, 1], 0),
         Mark("line", "ghost", charts.STOPS[:-1], net_benefit(flag_all, charts.STOPS)[:-1].clip(-1)),
@@ -87,27 +68,23 @@ def payoff(
     ]
     benefit_axis = Axis("", -0.4 * prevalence, 1.1 * prevalence)
 
-    why = f"cost of an alarm ÷ (that + cost of a miss) = {tn - fp:g} ÷ ({tn - fp:g} + {tp - fn:g})"
+    alarm, miss = payoffs.tn - payoffs.fp, payoffs.tp - payoffs.fn
+    why = f"cost of an alarm ÷ (that + cost of a miss) = {alarm:g} ÷ ({alarm:g} + {miss:g})"
     if math.isnan(implied):
         why = "Undefined, because a wrong call pays more than the right one, or no call matters."
-    never = math.isinf(best)
+    best_text = "flag none" if math.isinf(best) else decimal(best)
+    how = f"The threshold that paid most on a separate set of tuning {words.cases}."
     chips = [
         Chip("implied", "Implied threshold", implied, decimal(implied), why),
-        Chip(
-            "best",
-            "Best threshold",
-            best,
-            "flag none" if never else decimal(best),
-            "The threshold that paid most on a separate set of tuning bells.",
-        ),
+        Chip("best", "Best threshold", best, best_text, how),
         payoff_chip(payoffs, now),
         *metric_chips(now, "accuracy"),
     ]
-    chips[-1] = chips[-1]._replace(aside=f"baseline {now.baseline:.1%}")
+    chips[-1] = chips[-1]._replace(aside=f"baseline {percent(now.baseline)}")
     worth = {"best_payoff": best, "implied_payoff": threshold if math.isnan(implied) else implied}
     return Scene(
         [
-            Panel("Payoff per bell", Plot(across, up, marks, drag=Drag("threshold"))),
+            Panel(f"Payoff per {words.case}", Plot(across, up, marks, drag=Drag("threshold"))),
             Panel("Net benefit", Plot(across, benefit_axis, benefits, drag=Drag("threshold"))),
         ],
         f"At a threshold of {threshold:g}. {spoken(chips)}",
@@ -117,10 +94,10 @@ def payoff(
             "handle": "Your threshold",
             "line accent": "Implied",
             "best": "Best",
-            "line ghost": "Flag every bell",
+            "line ghost": f"Flag every {words.case}",
             "line guide": "Flag none",
         },
-        facts={name: payoffs.expected(result.sweep.at(at)) for name, at in worth.items()},
+        facts={name: payoffs.expected(sweep.at(at)) for name, at in worth.items()},
     )
 
 
@@ -130,7 +107,14 @@ def payoff(
     Slider("specificity", "Specificity", 0.9, 0, 1, 0.01, percent=True),
     shows=[Confusion.at_prevalence],
 )
-def shift(prevalence: float, sensitivity: float, specificity: float, seed: int) -> Scene:
+def shift(
+    cache: Cache,
+    words: Vocabulary,
+    prevalence: float,
+    sensitivity: float,
+    specificity: float,
+    seed: int,
+) -> Scene:
     """One test, given to 1,000 people. The seed only shuffles the crowd."""
     half = {"tp": sensitivity, "fn": 1 - sensitivity, "fp": 1 - specificity, "tn": specificity}
     calls = Confusion(**{cell: 500 * rate for cell, rate in half.items()}).at_prevalence(prevalence)

@@ -10,18 +10,19 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import Any
 
-from cart.figures import results, wire
-from cart.figures.cache import CACHE
-from cart.figures.lab.compare import compare_remedies
-from cart.figures.lab.own import Resampled, run_remedy
-from cart.figures.lab.script import script
+from cart.figures import FIGURES
+from cart.figures.lab.own import Applied, apply_code
 from cart.figures.lab.setup import Setup, set_up
 from cart.figures.lab.tables import OpenTable
 from cart.figures.lab.work import Work, read_saved, read_work
-from cart.figures.registry import FIGURES
-from cart.figures.scene import Scene
 from cart.figures.settings import clean
+from cart.scene import Scene
+from cart.scene.encoding import encode
 from cart.steps import Steps
+from cart.worker.cache import BoundedCache
+from cart.worker.compare import compare_remedies
+from cart.worker.results import scene_csv
+from cart.worker.script import script
 
 SLICE_SECONDS = 0.03
 Json = dict[str, Any]
@@ -32,7 +33,8 @@ class Bridge:
         self.jobs: dict[str, tuple[int, Steps[Json]]] = {}
         self.showing: dict[str, Scene] = {}
         self.tables: dict[str, OpenTable] = {}
-        self.remedy: Resampled | None = None
+        self.applied: Applied | None = None
+        self.cache = BoundedCache()
 
     def call(self, request: str, data: bytes | None = None) -> str:
         given = json.loads(request)
@@ -49,7 +51,7 @@ class Bridge:
         def steps() -> Steps[Json]:
             values, changes = clean(FIGURES[figure].settings, settings)
             self.showing[job] = scene = yield from self._scene(figure, values, work)
-            return {"scene": wire.encode(scene), "settings": values, "changes": changes}
+            return {"scene": encode(scene), "settings": values, "changes": changes}
 
         return self._advance(job, ticket, steps)
 
@@ -59,12 +61,17 @@ class Bridge:
         def steps() -> Steps[Json]:
             values, _ = clean(FIGURES[figure].settings, settings)
             scene = yield from self._scene(figure, values, work)
-            return {"text": results.scene_csv(values, scene)}
+            return {"text": scene_csv(values, scene)}
 
         return self._advance(job, ticket, steps)
 
     def do_compare(self, job: str, ticket: int, settings: Json, work: Json) -> Json:
-        return self._advance(job, ticket, lambda: compare_remedies(self._setup(settings, work)[1]))
+        def steps() -> Steps[Json]:
+            return compare_remedies(
+                self.cache, FIGURES["lab"].words, self._setup(settings, work)[1]
+            )
+
+        return self._advance(job, ticket, steps)
 
     def do_drop(self, job: str) -> Json:
         self.jobs.pop(job, None)
@@ -73,8 +80,7 @@ class Bridge:
     def do_probe(self, job: str, plot: int, across: float, up: float) -> Json:
         panels = self.showing[job].panels if job in self.showing else []
         plots = [panel.plot for panel in panels if panel.plot]
-        probe = plots[plot].probe if plot < len(plots) else None
-        return {"text": probe(across, up) if probe else ""}
+        return {"text": plots[plot].describe(across, up) if plot < len(plots) else ""}
 
     def do_script(self, settings: Json, work: Json) -> Json:
         return {"text": script(*self._setup(settings, work))}
@@ -84,34 +90,32 @@ class Bridge:
         if data is None:
             self.tables.pop(source, None)
         else:
-            self.tables[source] = OpenTable(name, data)
+            self.tables[source] = OpenTable(self.cache, name, data)
         return {}
 
     def do_open(self, data: bytes) -> Json:
         return read_saved(data)
 
     def do_remedy(self, settings: Json, work: Json) -> Json:
-        """The one request that runs the student's code."""
-        data = self._setup(settings, work)[1].data
-        self.remedy = made = run_remedy(work["code"], data)
-        before, after = (
-            f"{y.sum():,} positive of {len(y):,}" for _, y in (data.training(), made.rows)
-        )
-        return {"text": f"{made.printed}Training rows: {before} before, {after} after."}
+        """Run the student's code. No other request runs code that this one has not."""
+        self.applied = apply_code(self.cache, work["code"], self._setup(settings, work)[1].source)
+        return {"text": self.applied.report}
 
     def _scene(self, figure: str, values: Json, work: Json | None) -> Steps[Scene]:
-        return FIGURES[figure].steps(values | ({} if work is None else {"work": self._work(work)}))
+        extra = {} if work is None else {"work": self._work(work)}
+        return FIGURES[figure].steps(self.cache, values | extra)
 
     def _work(self, plain: Json) -> Work:
-        return read_work(plain)._replace(tables=self.tables, remedy=self.remedy)
+        return read_work(plain)._replace(tables=self.tables, applied=self.applied)
 
     def _setup(self, settings: Json, work: Json) -> tuple[Json, Setup]:
-        values, _ = clean(FIGURES["lab"].settings, settings)
-        return values, set_up(values, self._work(work))
+        lab = FIGURES["lab"]
+        values, _ = clean(lab.settings, settings)
+        return values, set_up(self.cache, lab.words, values, self._work(work))
 
     def _advance(self, name: str, ticket: int, start: Callable[[], Steps[Json]]) -> Json:
         held, steps = self.jobs.pop(name, (None, None))
-        CACHE.serve(name, afresh=held != ticket)
+        self.cache.serve(name, afresh=held != ticket)
         if steps is None or held != ticket:
             steps = start()
         deadline = perf_counter() + SLICE_SECONDS
@@ -123,9 +127,6 @@ class Bridge:
             reply: Json = end.value
             return reply
         finally:
-            CACHE.serve("", afresh=False)
+            self.cache.serve("", afresh=False)
         self.jobs[name] = ticket, steps
         return {"progress": progress}
-
-
-call = Bridge().call

@@ -1,19 +1,21 @@
 """Part 3: what one number hides: its own noise, and the groups inside it."""
 
-from functools import partial
-
 import numpy as np
 
 from cart.data.populations import Population
+from cart.evaluate.cache import Cache
+from cart.evaluate.experiment import Pipeline, Run, run
+from cart.evaluate.report import LABELS
+from cart.evaluate.sources import Sample
 from cart.figures import charts
-from cart.figures.cache import CACHE
-from cart.figures.chips import WORDING, metric_chips, percent, shown, spoken
-from cart.figures.experiment import Recipe, run
+from cart.figures.chips import WORDING, metric_chips, shown, spoken
+from cart.figures.maps import SIDE
 from cart.figures.registry import figure
-from cart.figures.scene import Axis, Chip, Mark, Panel, Plot, Scene
 from cart.figures.settings import Choice, Slider, Toggle
-from cart.figures.sources import Sample
+from cart.figures.vocabulary import Vocabulary, capital
 from cart.metrics import Confusion, average, by_group, interval, wilson
+from cart.scene import Axis, Chip, Mark, Panel, Plot, Scene
+from cart.scene.formats import percent
 from cart.steps import Steps
 
 # ProPublica's counts (Larson, Mattu, Kirchner and Angwin, 2016). Positive: charged again.
@@ -22,34 +24,41 @@ COMPAS = {
     "Black": Confusion(tp=1369, fn=532, fp=805, tn=990),
     "White": Confusion(tp=505, fn=461, fp=349, tn=1139),
 }
+PREVALENCE = 0.02
 SIZES = (10, 20, 40, 80, 160, 320, 640, 1280)
 
 
+def _test(
+    truth: Confusion, positives: int, negatives: int, metric: str, seed: tuple[int, int]
+) -> tuple[float, float, float]:
+    """One test set's estimate, and its interval."""
+    rng = np.random.default_rng(seed)
+    tp = rng.binomial(positives, truth.recall)
+    fp = rng.binomial(negatives, truth.false_positive_rate)
+    calls = Confusion(tp=tp, fn=positives - tp, fp=fp, tn=negatives - fp)
+    return getattr(calls, metric), *interval(calls, metric, PREVALENCE)
+
+
 def metric_choice(*names: str) -> Choice:
-    return Choice("metric", "Metric", names[0], {name: WORDING[name].label for name in names})
+    return Choice("metric", "Metric", names[0], {name: LABELS[name] for name in names})
 
 
 @figure(
-    Slider("positives", "Cracked bells in a test set", 40, SIZES[0], SIZES[-1], stops=SIZES),
+    Slider("positives", "{positive} {cases} in a test set", 40, SIZES[0], SIZES[-1], stops=SIZES),
     Slider("draws", "Test sets drawn", 40, 1, 100),
     metric_choice("recall", "precision", "f1", "mcc"),
-    shows=[wilson, interval],
+    shows=[wilson, interval, _test],
 )
-def noise(positives: int, draws: int, metric: str, seed: int) -> Steps[Scene]:
+def noise(
+    cache: Cache, words: Vocabulary, positives: int, draws: int, metric: str, seed: int
+) -> Steps[Scene]:
     """Take one forest's two error rates as the truth, and draw test results from them."""
-    sample = Sample(Population("island", 0.02), 0)  # the seed draws test sets, not a new forest
-    truth = (yield from run(sample, Recipe())).sweep.at(0.1)
-    negatives = round(positives * (1 - sample.prevalence) / sample.prevalence)
-
-    def test(number: int) -> tuple[float, float, float]:
-        rng = np.random.default_rng([seed, number])
-        tp = rng.binomial(positives, truth.recall)
-        fp = rng.binomial(negatives, truth.false_positive_rate)
-        calls = Confusion(tp=tp, fn=positives - tp, fp=fp, tn=negatives - fp)
-        return getattr(calls, metric), *interval(calls, metric, sample.prevalence)
-
-    key = "test set", positives, metric, seed
-    tests = [CACHE.recall((key, i), partial(test, i)) for i in range(draws)]
+    sample = Sample(Population("island", PREVALENCE), 0)  # the seed draws test sets, not forests
+    truth = (yield from run(cache, sample, Pipeline())).test.sweep.at(0.1)
+    negatives = round(positives * (1 - PREVALENCE) / PREVALENCE)
+    tests = [
+        cache.call(_test, truth, positives, negatives, metric, (seed, i)) for i in range(draws)
+    ]
     estimate, low, high = np.array(tests).T
     true = getattr(truth, metric)
     covers, number = (low <= true) & (true <= high), np.arange(draws) + 1
@@ -59,29 +68,21 @@ def noise(positives: int, draws: int, metric: str, seed: int) -> Steps[Scene]:
         marks.append(Mark("segments", style, number[which], low[which], number[which], high[which]))
         marks.append(Mark("points", f"{style} small", number[which], estimate[which]))
     across = Axis("Test set", 0, draws + 1, ticks={1: "1", draws: str(draws)})
-    plot = Plot(
-        across,
-        Axis(WORDING[metric].label, 0, 1, ".0%" if WORDING[metric].is_share else "~g"),
-        marks,
-        aspect=2,
-    )
+    up = Axis(LABELS[metric], 0, 1, ".0%" if WORDING[metric].is_share else "~g")
+    plot = Plot(across, up, marks, aspect=2)
 
     def chip(name: str, label: str, value: float, formula: str) -> Chip:
         return Chip(name, label, value, shown(metric, value), formula)
 
+    held = f"{covers.sum()} of {draws}"
     chips = [
         chip("truth", "True value", true, "The value at the rates that the tests are drawn from."),
-        Chip(
-            "covered",
-            "Intervals that hold it",
-            covers.mean(),
-            f"{covers.sum()} of {draws}",
-            "About 95 in 100 should.",
-        ),
+        Chip("covered", "Intervals that hold it", covers.mean(), held, "About 95 in 100 should."),
         chip("lowest", "Lowest estimate", np.fmin.reduce(estimate), "The unluckiest test set."),
         chip("highest", "Highest estimate", np.fmax.reduce(estimate), "The luckiest test set."),
     ]
-    title = f"Each test set: {positives:,} cracked and {negatives:,} sound bells"
+    sizes = f"{positives:,} {words.positive} and {negatives:,} {words.negative}"
+    title = f"Each test set: {sizes} {words.cases}"
     return Scene(
         [Panel(title, plot)],
         f"{title}. {spoken(chips)}",
@@ -96,7 +97,7 @@ def noise(positives: int, draws: int, metric: str, seed: int) -> Steps[Scene]:
 
 
 @figure(
-    Choice("data", "Calls", "bells", {"bells": "The foundry", "compas": "COMPAS"}),
+    Choice("data", "Calls", "bells", {"bells": "{origin}", "compas": "COMPAS"}),
     Choice(
         "how", "Average", "weighted", {"micro": "Micro", "macro": "Macro", "weighted": "Weighted"}
     ),
@@ -104,19 +105,22 @@ def noise(positives: int, draws: int, metric: str, seed: int) -> Steps[Scene]:
     Toggle("groups", "Split by group", True),
     shows=[average, by_group],
 )
-def slices(data: str, how: str, metric: str, groups: bool, seed: int) -> Steps[Scene]:
+def slices(
+    cache: Cache, words: Vocabulary, data: str, how: str, metric: str, groups: bool, seed: int
+) -> Steps[Scene]:
     """One set of calls, averaged over its two classes and split by group."""
     if data == "compas":
-        table, classes = COMPAS, ["Charged again", "Not charged"]
+        parts = {name.lower(): calls for name, calls in COMPAS.items()}
+        labels, classes = list(COMPAS), ["Charged again", "Not charged"]
     else:
         sample = Sample(Population("clusters", 0.05, overlap=1.3), seed)
-        result = yield from run(sample, Recipe())
-        size = np.where(sample.held_out().X[:, 0] < 5, "Large bells", "Small bells")
-        parts = CACHE.recall(("sizes", sample), lambda: by_group(result.y, result.score, 0.3, size))
-        table, classes = {"All bells": result.sweep.at(0.3), **parts}, list(sample.classes)
-    calls = next(iter(table.values()))
+        result = yield from run(cache, sample, Pipeline())
+        parts = {"all": result.test.sweep.at(0.3), **cache.call(_halves, result)}
+        labels = [capital(f"{word} {words.cases}") for word in ("all", words.low_x, words.high_x)]
+        classes = list(words.classes)
+    calls = next(iter(parts.values()))
     both = [calls, calls.flipped]
-    mean, label = average(both, metric, how), WORDING[metric].label
+    mean, label = average(both, metric, how), LABELS[metric]
     each = [getattr(c, metric) for c in both]
 
     bars = [
@@ -127,14 +131,14 @@ def slices(data: str, how: str, metric: str, groups: bool, seed: int) -> Steps[S
     across = Axis(label, 0, 1.25, ticks={at: f"{at:g}" for at in (0, 0.5, 1)})
     averaged = Plot(across, charts.row_axis([*classes, f"{how.title()} avg."]), bars)
 
-    names, errors = list(table) if groups else list(table)[:1], []
+    names, errors, said = labels if groups else labels[:1], [], []
     facts: dict[str, float] = {}
-    for i, name in enumerate(names):
-        missed, alarms = table[name].false_negative_rate, table[name].false_positive_rate
+    for i, (name, (key, part)) in enumerate(zip(names, parts.items(), strict=False)):
+        missed, alarms = part.false_negative_rate, part.false_positive_rate
         errors += _bar("positive", 0.17 - i, missed, percent(missed), 0.15)
         errors += _bar("negative", -0.17 - i, alarms, percent(alarms), 0.15)
-        word = name.split()[0].lower()
-        facts |= {f"{word}_missed": missed, f"{word}_alarms": alarms}
+        said.append(f"{name}: {percent(missed)} missed.")
+        facts |= {f"{key}_missed": missed, f"{key}_alarms": alarms}
     rows = charts.row_axis(names)._replace(low=-2.5)
     rates = Plot(charts.unit_axis("Error rate")._replace(high=1.25), rows, errors)
 
@@ -148,12 +152,16 @@ def slices(data: str, how: str, metric: str, groups: bool, seed: int) -> Steps[S
     chips += metric_chips(calls, "f1", "accuracy", "baseline", "recall", "precision")
     return Scene(
         [Panel(f"{label} of each class", averaged), Panel("Errors in each group", rates)],
-        f"{spoken(chips)} "
-        + " ".join(f"{n}: {percent(table[n].false_negative_rate)} missed." for n in names),
+        " ".join([spoken(chips), *said]),
         chips,
         {"box positive": "Positives (share missed)", "box negative": "Negatives (share flagged)"},
         facts=facts,
     )
+
+
+def _halves(result: Run) -> dict[str, Confusion]:
+    half = np.where(result.data.test.X[:, 0] < SIDE / 2, "left", "right")
+    return by_group(result.test.y, result.test.score, 0.3, half)
 
 
 def _bar(style: str, row: float, value: float, text: str, half: float = 0.25) -> list[Mark]:

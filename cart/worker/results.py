@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 
 from cart.evaluate.report import VIEWS, Comparison
-from cart.figures.scene import Scene
+from cart.scene import Scene
 
 
 def scene_csv(settings: Mapping[str, object], scene: Scene) -> str:

@@ -1,0 +1,33 @@
+"""Remember each stage of an experiment by what it depends on."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar, TypeVarTuple
+
+from cart.steps import Steps
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+
+class Cache:
+    """Results of pure functions. They are shared, so whoever gets one must not change it."""
+
+    def __init__(self) -> None:
+        self.entries: dict[Hashable, Any] = {}
+
+    def get(self, key: Hashable) -> Any:
+        return self.entries.get(key)
+
+    def put(self, key: Hashable, value: T) -> T:
+        self.entries[key] = value
+        return value
+
+    def call(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        """`function(*arguments)`, worked out only the first time."""
+        known: T | None = self.get(key := (function, *arguments))
+        return self.put(key, function(*arguments)) if known is None else known
+
+    def steps(self, job: Callable[[*Arguments], Steps[T]], *arguments: *Arguments) -> Steps[T]:
+        """The same for a long job."""
+        known: T | None = self.get(key := (job, *arguments))
+        return self.put(key, (yield from job(*arguments))) if known is None else known

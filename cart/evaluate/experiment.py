@@ -1,0 +1,131 @@
+"""The one path: rows -> remedy -> fit -> scores. With a cache, a threshold never refits a model."""
+
+import copy
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cart.checks import Flags, Floats
+from cart.data.populations import Rows
+from cart.evaluate.cache import Cache
+from cart.evaluate.remedies import Prepared, Remedy, as_remedy, model_for, prepare
+from cart.evaluate.sources import Holdout, Sample, Source
+from cart.metrics import Payoffs, Sweep
+from cart.models import Model
+from cart.steps import Steps, finish
+
+
+class Pipeline(NamedTuple):
+    """A remedy and the model that follows it."""
+
+    remedy: str | Remedy = "plain"
+    model: str | Callable[[], Any] = "forest"  # or what makes a model of your own, unfitted
+    trees: int = 30
+    depth: int | None = 5
+    leaf: int = 5
+    max_features: str | None = None
+    k: int = 5
+    tomek: bool = False  # remove Tomek links after the remedy
+
+
+class Scores(NamedTuple):
+    """What a model made of rows that it has never seen."""
+
+    y: Flags
+    score: Floats
+    counted: Sweep  # of the rows as they are
+    sweep: Sweep  # restated at the source's prevalence
+
+    @classmethod
+    def of(cls, model: Model, rows: Rows, prevalence: float | None) -> "Scores":
+        score = np.asarray(model.predict_proba(rows.X), dtype=np.float64)[:, 1].copy()
+        counted = Sweep.of(rows.y, score)
+        sweep = counted if prevalence is None else counted.at_prevalence(prevalence)
+        return cls(rows.y, score, counted, sweep)
+
+    @property
+    def weight(self) -> Floats:
+        """What each row stands for at the source's prevalence."""
+        restated, counted = self.sweep.at(0), self.counted.at(0)
+        return np.where(self.y, restated.tp / counted.tp, restated.fp / counted.fp)
+
+    def tuned_threshold(self, goal: str | Payoffs, margin: bool = False) -> float:
+        """The best threshold for these rows or, with a `margin`, halfway down to the next score.
+
+        Both make the same calls here, but the margin catches new positives that score a little
+        lower, which matters when there are few rows to tune on.
+        """
+        best = self.sweep.best_threshold(goal)
+        below = self.score[self.score < best] if margin else self.score[:0]
+        return float(best + below.max()) / 2 if len(below) else best
+
+
+@dataclass(frozen=True)
+class Run:
+    """Every stage of one experiment. Two runs are equal if they ask for the same thing."""
+
+    source: Source
+    pipeline: Pipeline
+    data: Holdout = field(compare=False)
+    prepared: Prepared = field(compare=False)
+    model: Model = field(compare=False)
+    test: Scores = field(compare=False)
+
+
+def run(cache: Cache, source: Source, pipeline: Pipeline) -> Steps[Run]:
+    """Apply the remedy to the training rows, fit the model, and score the test rows."""
+    if not as_remedy(pipeline.remedy).uses_k:  # a setting that is not used must not refit
+        pipeline = pipeline._replace(k=Pipeline().k)
+    data = source.holdout(cache)
+    prepared = _prepare(cache, source, data, pipeline)
+    if (known := cache.get(key := (run, source, pipeline))) is None:
+        model = yield from _fit(cache, source, prepared, pipeline, data.seed)
+        known = cache.put(key, (model, Scores.of(model, data.test, data.prevalence)))
+    return Run(source, pipeline, data, prepared, *known)
+
+
+def evaluate(source: Source, pipeline: Pipeline) -> Scores:
+    """`run`, for a script that wants only the scores."""
+    return finish(run(Cache(), source, pipeline)).test
+
+
+def tuning(cache: Cache, sample: Sample, result: Run) -> Scores:
+    """Scores on a third set of a sample's rows, for choosing thresholds and for calibrating."""
+    known: Scores | None = cache.get(key := (tuning, result.source, result.pipeline))
+    rows, prevalence = sample.held_out(cache, "tuning"), result.data.prevalence
+    return known or cache.put(key, Scores.of(result.model, rows, prevalence))
+
+
+def _prepare(cache: Cache, source: Source, data: Holdout, pipeline: Pipeline) -> Prepared:
+    remedy = as_remedy(pipeline.remedy)
+    model = "forest" if remedy.sampling and pipeline.model == "forest" else "tree"  # bags or none
+    if known := cache.get(key := (prepare, source, remedy, pipeline.k, pipeline.tomek, model)):
+        return Prepared(*known)
+    options = pipeline.k, data.seed, data.categorical, model
+    if not pipeline.tomek:
+        return cache.put(key, prepare(remedy, data.train.X, data.train.y, *options))
+    first = _prepare(cache, source, data, pipeline._replace(tomek=False))
+    cleaned = prepare("tomek", first.X, first.y, *options)
+    return cache.put(key, cleaned._replace(notes=first.notes, synthetic=first.synthetic))
+
+
+def _fit(cache: Cache, source: Source, rows: Prepared, pipeline: Pipeline, seed: int) -> Steps[Any]:
+    """Fewer trees are the first few of those grown already; a forest grows only the rest."""
+    remedy, kind, trees, depth, leaf, max_features, *_ = pipeline
+    if callable(kind):
+        own = kind()
+        own.fit(rows.X, rows.y)
+        return own
+    grown, model = cache.get(key := (_fit, source, pipeline._replace(trees=0))) or (0, None)
+    if model is None or (grown < trees and kind != "tree"):
+        if model is not None and kind == "forest":
+            model = copy.copy(model).set_params(n_estimators=trees, warm_start=True)
+        else:
+            options = {"max_depth": depth, "min_samples_leaf": leaf, "max_features": max_features}
+            options |= {} if kind == "tree" else {"n_estimators": trees}
+            model = model_for(remedy, kind, random_state=seed, **options)
+        yield from model.fit_steps(rows.X, rows.y)
+        cache.put(key, (trees, model))
+    return model.first(trees)

@@ -1,0 +1,50 @@
+"""The lab's "Compare all remedies": the same job as `cart-lab compare`, as HTML and CSV."""
+
+import io
+
+from cart.evaluate.cache import Cache
+from cart.evaluate.comparison import compare_steps
+from cart.evaluate.remedies import REMEDIES
+from cart.evaluate.sources import Sample
+from cart.figures.controls import sample_settings
+from cart.figures.lab.own import CodeError, code_remedy
+from cart.figures.lab.setup import Setup, fingerprint
+from cart.figures.vocabulary import Vocabulary
+from cart.scene import markup
+from cart.scene.formats import share
+from cart.steps import Steps
+from cart.worker.results import comparison_csv
+
+VIEWS = {"half": "At a threshold of 0.5", "tuned": "At tuned thresholds"}
+
+
+def compare_remedies(cache: Cache, words: Vocabulary, setup: Setup) -> Steps[dict[str, str]]:
+    """The student's code takes part if, as it stands, it has been run on these rows."""
+    source, code = setup.source, setup.applied and setup.applied.code
+    if isinstance(source, Sample):
+        (X, y), categorical, seed = source.training(), None, source.seed
+        about, p = setup.about | sample_settings(source), source.population
+        subject = f"the {words.cases} ({p.shape}, {share(p.prevalence)} {words.positive})"
+    else:
+        X, y, categorical, seed = source.dataset()
+        about = setup.about | {"seed": seed}
+        subject = f"{setup.file} ({X.shape[1]} columns; target {source.table.target})"
+    own = [code_remedy(code, io.StringIO())] if code else []
+    try:
+        comparison = yield from compare_steps(
+            X, y, categorical, seed=seed, remedies=[*REMEDIES, *own]
+        )
+    except CodeError as error:
+        comparison, code = (yield from compare_steps(X, y, categorical, seed=seed)), None
+        comparison.notes.append(f"Your code is left out, because it failed in a fold. {error}")
+
+    # The lab may have moved on by the time this is read, so it names its data.
+    heading = f"On {subject}: {len(y):,} rows, {y.sum():,} positive, seed {seed}."
+    html = markup.paragraphs([heading, comparison.verdict])
+    for view, title in VIEWS.items():
+        html += f"<h3>{title}</h3>" + markup.table(comparison.as_rows(view), title, "wide")
+    html += markup.paragraphs(comparison.notes)
+    if code:
+        html, about["code"] = html + markup.listing("Your code, as it was compared", code), code
+    rows = fingerprint(cache, source)
+    return {"html": html, "csv": comparison_csv(comparison, about), "rows": rows}
