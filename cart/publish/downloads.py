@@ -1,14 +1,11 @@
-"""What the build fetches, once: the npm packages, and NumPy compiled for the browser."""
+"""The site's sources, and the npm packages that the build fetches for them, once."""
 
-import hashlib
 import logging
-import sys
 from pathlib import Path
 
 from filelock import FileLock
 
 from .tools import (
-    BuildError,
     cache_folder,
     cached,
     check_node,
@@ -20,10 +17,6 @@ from .tools import (
 )
 
 PACKAGE = Path(__file__).resolve().parents[1]
-
-# The platform and the Python version are those of the Pyodide in site/package.json.
-NUMPY = ("numpy==2.6.0", "--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14")
-NUMPY_SHA256 = "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"
 
 log = logging.getLogger(__name__)
 
@@ -61,25 +54,3 @@ def install_packages(site: Path, which: str) -> None:
         "--prefer-offline",
         cwd=site,
     )
-
-
-def numpy_wheel() -> Path:
-    """NumPy's own wheel for Pyodide, checked against its pinned hash."""
-
-    def fetch(folder: Path) -> None:
-        log.info("Downloading NumPy for the browser")
-        run(
-            "pip could not download NumPy for the browser: the first build needs a network.",
-            *(sys.executable, "-m", "pip", "download", *NUMPY, "--no-deps", "--only-binary=:all:"),
-            *("--quiet", "--dest", folder),
-        )
-
-    folder = cached("numpy", NUMPY_SHA256[:16], fetch)
-    wheel = next(folder.glob("*.whl"), None)
-    found = hashlib.sha256(wheel.read_bytes() if wheel else b"").hexdigest()
-    if wheel is None or found != NUMPY_SHA256:
-        raise BuildError(
-            f"NumPy's wheel has SHA-256 {found}, not {NUMPY_SHA256}: "
-            f"delete {folder} and build again."
-        )
-    return wheel

@@ -1,12 +1,10 @@
 """The licences of everything by others that the site carries."""
 
 import json
-import zipfile
 from collections.abc import Iterator
-from importlib import metadata
 from pathlib import Path
 
-from .downloads import numpy_wheel
+from .packages import PACKAGES
 from .tools import BuildError, read_files
 
 
@@ -24,14 +22,13 @@ def _all(site: Path, packages: list[str]) -> Iterator[tuple[str, str]]:
     for name, text in read_files(site / "licences").items():
         yield name.removesuffix(".txt"), text.decode()
 
-    with zipfile.ZipFile(numpy_wheel()) as wheel:
-        for name in sorted(wheel.namelist()):
-            if part := name.partition(".dist-info/licenses/")[2]:
-                yield f"NumPy: {part}", wheel.read(name).decode()
-
-    for file in metadata.files("charset-normalizer") or []:
-        if file.name.startswith("LICENSE"):
-            yield "charset-normalizer", file.read_text("utf-8")
+    for package in PACKAGES:
+        for name, contents in package.files().items():
+            part = name.partition(".dist-info/")[2]
+            if part.upper().startswith("LICEN"):
+                yield f"{package.name}: {part.removeprefix('licenses/')}", contents.decode()
+            elif part.endswith(".cyclonedx.json"):
+                yield f"{package.name}: the libraries compiled into it", _components(contents)
 
     for folder in (site / package for package in packages if package != "node_modules/pyodide"):
         about = json.loads((folder / "package.json").read_bytes())
@@ -40,3 +37,13 @@ def _all(site: Path, packages: list[str]) -> Iterator[tuple[str, str]]:
             raise BuildError(f"The npm package {about['name']} has no licence file to pass on.")
         for path in paths:
             yield f"{about['name']} {about['version']}", path.read_text("utf-8")
+
+
+def _components(bill_of_materials: bytes) -> str:
+    """A line for each library: its name, its licence and, where they are given, its authors."""
+    return "\n".join(
+        f"{part['name']} {part['version']} ({part['licenses'][0]['expression']}) "
+        f"{part.get('author', '')}".strip()
+        for part in json.loads(bill_of_materials)["components"]
+        if part.get("scope") != "excluded"
+    )

@@ -1,24 +1,28 @@
-"""The browser's Python: compiled ahead of time, and split into packs by what a rehearsal uses."""
+"""The browser's Python: compiled ahead of time, and split into packs.
+
+A rehearsal shows which modules the figures use, and those load first. It only saves time: the page
+fetches any other module's pack when it is imported (site/tools/packs.py).
+"""
 
 import json
 import logging
-import shutil
 import zipfile
-from importlib import metadata
+from collections import defaultdict
 from pathlib import Path, PurePosixPath
 
-import charset_normalizer
-
-from .downloads import PACKAGE, numpy_wheel
+from .downloads import PACKAGE
+from .packages import PACKAGES
 from .tools import Files, cached, digest, program, read_files, run, write_files
 
 HOST_ONLY = ("publish", "cli", "site", "__pycache__", "py.typed", ".DS_Store")
 
 # These serve packagers and test runners. f2py stays, since `from numpy import *` imports it.
-NUMPY_EXTRAS = {"tests", "_pyinstaller", "_examples", "conftest.py"}
+EXTRAS = {"tests", "_pyinstaller", "_examples", "conftest.py"}
 
-# No rehearsal can try every encoding or every kind of table, so these travel whole.
-TABLES = ("encodings/", "charset_normalizer/", "cart/data/table", "cart/data/thyroid")
+# Paths that travel together, since no rehearsal can try every encoding or every kind of table.
+WHOLE = {"encodings/": "tables", "cart/data/table": "tables", "cart/data/thyroid": "tables"} | {
+    package.module.partition(".")[0] + "/": package.pack for package in PACKAGES if package.pack
+}
 
 log = logging.getLogger(__name__)
 
@@ -30,22 +34,34 @@ def runtime_assets(site: Path) -> Files:
     used = json.loads((rehearsal / "used.json").read_bytes())
     core, tables = set(used["core"]), set(used["tables"])
 
-    # cart changes often and the library seldom, so a redeploy replaces only small archives.
-    packs: dict[str, Files] = {
-        name: {} for name in ("core", "core-cart", "tables", "tables-cart", "editor")
-    }
-    for name, contents in read_files(rehearsal / "files").items():
-        later = name not in core and (name.startswith(TABLES) or not name.endswith(".pyc"))
-        packs["tables-cart" if later else "core-cart"][name] = contents
-    for name, contents in read_files(library).items():
-        later = name in tables or name.startswith(TABLES)
-        packs["core" if name in core else "tables" if later else "editor"][name] = contents
+    def pack_of(path: str) -> str:
+        if path in core:
+            return "core"
+        if whole := next((pack for start, pack in WHOLE.items() if path.startswith(start)), None):
+            return whole
+        if path.startswith("cart/"):
+            return "core" if path.endswith(".pyc") else "tables"
+        return "tables" if path in tables else "editor"
 
-    pyodide = site / "node_modules" / "pyodide"
-    return {
-        "python.wasm": (pyodide / "pyodide.asm.wasm").read_bytes(),
-        **{name: archive(files) for name, files in packs.items()},
-    }
+    archives: dict[str, Files] = defaultdict(dict)
+    later: dict[str, list[str]] = defaultdict(list)
+    for path, contents in (read_files(rehearsal / "files") | read_files(library)).items():
+        pack = pack_of(path)
+        # cart changes often and the library seldom, so a redeploy replaces only small archives.
+        archives[f"{pack}-cart" if path.startswith("cart/") else pack][path] = contents
+        if pack != "core":
+            later[pack].append(wanted_as(path))
+    archives["core-cart"]["packs.json"] = json.dumps(later).encode()
+
+    binary = (site / "node_modules" / "pyodide" / "pyodide.asm.wasm").read_bytes()
+    return {"python.wasm": binary} | {name: archive(files) for name, files in archives.items()}
+
+
+def wanted_as(path: str) -> str:
+    """The name by which a module is imported, or the path of any other file."""
+    if not path.endswith((".pyc", ".so")):
+        return path
+    return path.partition(".")[0].removesuffix("/__init__").replace("/", ".")
 
 
 def archive(files: Files) -> bytes:
@@ -55,47 +71,43 @@ def archive(files: Files) -> bytes:
 
 
 def compiled_library(site: Path) -> Path:
-    """A folder with the standard library, NumPy and charset-normalizer as bytecode."""
-    stdlib = site / "node_modules" / "pyodide" / "python_stdlib.zip"
-    wheel = numpy_wheel()
+    """A folder with the standard library and the packages as bytecode."""
+    sources = library_sources(site)
 
     def make(folder: Path) -> None:
-        log.info("Compiling Python's library and NumPy for the browser")
-        write_files(folder / "files", library_sources(stdlib, wheel))
-        shutil.copy(site / "tools" / "sitecustomize.py", folder / "files")
+        log.info("Compiling Python's library and packages for the browser")
+        write_files(folder / "files", sources)
         prepare(site, folder)
 
-    inputs = {
-        **read_files(site / "tools", skip=("bundle.mjs", "__pycache__")),
-        "stdlib": stdlib.read_bytes(),
-        "versions": f"{wheel.name} {metadata.version('charset-normalizer')}".encode(),
-        "extras": " ".join(sorted(NUMPY_EXTRAS)).encode(),
-    }
-    return cached("library", digest(inputs), make) / "files"
+    tools = read_files(site / "tools", skip=("bundle.mjs", "__pycache__"))
+    return cached("library", digest(sources | tools), make) / "files"
 
 
-def library_sources(stdlib: Path, wheel: Path) -> Files:
-    with zipfile.ZipFile(stdlib) as zipped:
+def library_sources(site: Path) -> Files:
+    with zipfile.ZipFile(site / "node_modules" / "pyodide" / "python_stdlib.zip") as zipped:
         files = {name: zipped.read(name) for name in zipped.namelist() if name.endswith(".py")}
-    with zipfile.ZipFile(wheel) as zipped:
-        for path in map(PurePosixPath, zipped.namelist()):
-            if path.suffix in (".py", ".so") and NUMPY_EXTRAS.isdisjoint(path.parts):
-                files[str(path)] = zipped.read(str(path))
-    # Its compiled speed-ups are for the host, and each has a Python twin.
-    for source in Path(charset_normalizer.__file__).parent.glob("*.py"):
-        files[f"charset_normalizer/{source.name}"] = source.read_bytes()
-    return files
+    for package in PACKAGES:
+        files |= {
+            name: contents
+            for name, contents in package.files().items()
+            if name.endswith((".py", ".so")) and EXTRAS.isdisjoint(PurePosixPath(name).parts)
+        }
+    ours = ("sitecustomize.py", "packs.py")
+    return files | {name: (site / "tools" / name).read_bytes() for name in ours}
 
 
 def rehearse(site: Path, library: Path) -> Path:
     """A folder with cart as bytecode, and used.json: the files that each pack's work touched."""
     sources = {f"cart/{name}": data for name, data in read_files(PACKAGE, HOST_ONLY).items()}
+    imports = {"imports.json": json.dumps([package.module for package in PACKAGES]).encode()}
 
     def make(folder: Path) -> None:
         write_files(folder / "files", sources)
+        write_files(folder, imports)
         prepare(site, folder, library)
 
-    return cached("rehearsal", digest({**sources, "library": library.parent.name.encode()}), make)
+    key = digest(sources | imports | {"library": library.parent.name.encode()})
+    return cached("rehearsal", key, make)
 
 
 def prepare(site: Path, *folders: Path) -> None:

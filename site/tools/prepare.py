@@ -31,12 +31,17 @@ def rehearse() -> dict[str, list[str]]:
     opened = set()
     sys.addaudithook(lambda event, args: opened.add(str(args[0])) if event == "open" else None)
     sys.path.append(FILES)
+    __import__("packs")  # As the worker does.
     from cart.worker import rehearsal
 
     gc.enable()
     used = {}
     for pack in ("core", "tables"):
         rehearsal.rehearse(pack)
+        if pack == "tables":  # What the packages need of the standard library comes with tables.
+            with open("/scratch/imports.json", "rb") as file:
+                for module in json.load(file):
+                    __import__(module)
         # A module's spec, unlike its __file__, names no file if it is frozen into Python.
         specs = [getattr(module, "__spec__", None) for module in list(sys.modules.values())]
         imported = {spec.origin for spec in specs if spec}

@@ -1,7 +1,7 @@
 """Runs as the browser's Python starts, and in the rehearsal: puts off imports until first use.
 
 Pyodide and NumPy import much that a figure never touches. Deferred, a module costs neither time
-nor download; if cart does use it, the rehearsal loads it and so puts it in the right pack.
+nor download; if cart does use it, it loads then, like any other module.
 The names below belong to the pinned versions, and a build fails if they stop fitting.
 """
 

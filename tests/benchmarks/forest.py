@@ -13,7 +13,8 @@ from playwright.sync_api import sync_playwright
 from sklearn.ensemble import RandomForestClassifier
 
 from cart.data.populations import Population
-from cart.publish.downloads import numpy_wheel, site_folder
+from cart.publish.downloads import site_folder
+from cart.publish.packages import NUMPY
 from tests.benchmarks.timing import Row, race, timed
 from tests.support import ROOT, PlainHandler, launch_options, running
 
@@ -81,7 +82,7 @@ def python_in_chromium():
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         folder = Path(scratch)
         shutil.copytree(site_folder() / "node_modules" / "pyodide", folder, dirs_exist_ok=True)
-        shutil.copy(numpy_wheel(), folder / "numpy.zip")
+        shutil.copy(NUMPY.wheel(), folder / "numpy.zip")
         shutil.make_archive(folder / "cart", "zip", ROOT, "cart")
         (folder / "worker.js").write_text(WORKER)
         (folder / "index.html").write_text("<!doctype html>")

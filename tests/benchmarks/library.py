@@ -15,7 +15,7 @@ from sklearn import metrics as their_metrics
 
 import cart
 from cart import metrics, resample
-from cart.publish.downloads import numpy_wheel
+from cart.publish.packages import NUMPY
 from cart.publish.tools import cache_folder
 from tests.benchmarks.timing import Row, race, timed, versus
 from tests.support import ROOT
@@ -128,7 +128,7 @@ def command_row(job, *arguments, **environment):
 def build_rows():
     """A cold build starts with the downloads alone, so that the network is not what is timed."""
     with tempfile.TemporaryDirectory() as scratch:
-        cache, wheel = Path(scratch, "cache"), numpy_wheel()
+        cache, wheel = Path(scratch, "cache"), NUMPY.wheel()
         shutil.copytree(wheel.parent, cache / wheel.parent.relative_to(cache_folder()))
         arguments = "build", "--out", Path(scratch, "dist")
         for state in ("cold", "warm"):

@@ -11,7 +11,8 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import sync_playwright
 
-from cart.publish.downloads import numpy_wheel, site_folder
+from cart.publish.downloads import site_folder
+from cart.publish.packages import NUMPY
 from tests.support import PlainHandler, launch_options, running
 
 RUNS = 5
@@ -50,7 +51,7 @@ window.ready = new Promise((resolve, reject) => {
 
 def write_stock(folder: Path) -> None:
     pyodide = site_folder() / "node_modules" / "pyodide"
-    wheel = numpy_wheel()
+    wheel = NUMPY.wheel()
     for path in [wheel, *(pyodide / name for name in STOCK_FILES)]:
         shutil.copy(path, folder)
     (folder / "index.html").write_text(STOCK_PAGE)

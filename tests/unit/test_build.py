@@ -13,7 +13,7 @@ import pytest
 
 from cart.cli import main
 from cart.publish import build as building
-from cart.publish import downloads, output, tools
+from cart.publish import downloads, output, packages, tools
 from cart.publish.tools import BuildError, read_files
 from tests.support import ROOT
 
@@ -57,6 +57,8 @@ def test_each_file_is_in_one_pack_and_rare_ones_wait(dist):
     assert pack["cart/figures/bridge.pyc"] == "core-cart"
     assert pack["encodings/cp1251.pyc"] == pack["charset_normalizer/api.pyc"] == "tables"
     assert pack["numpy/fft/__init__.pyc"] == pack["sqlite3/__init__.pyc"] == "editor"
+    assert pack["dateutil/parser/__init__.pyc"] == pack["decimal.pyc"] == "tables"
+    assert pack["python_calamine/__init__.pyc"] == "workbooks"
     assert not any(path.startswith(("cart/publish", "cart/cli")) for path in pack)
     assert not any(path.endswith(".py") for path in pack)
 
@@ -74,7 +76,8 @@ def test_both_forms_carry_the_teachers_tables_and_the_same_runtime(dist, tmp_pat
 
 def test_a_rebuild_runs_neither_pip_nor_npm(dist, tmp_path, monkeypatch):
     monkeypatch.setattr(building, "render_page", lambda tables: BLANK_PAGE)
-    monkeypatch.setattr(downloads, "run", lambda *command, **_: pytest.fail(f"Ran {command}"))
+    for module in (downloads, packages):
+        monkeypatch.setattr(module, "run", lambda *command, **_: pytest.fail(f"Ran {command}"))
     building.build(tmp_path)
     assert assets(tmp_path / "index.html") == assets(dist / "index.html")
 
@@ -87,7 +90,10 @@ def test_licences_travel_with_both_forms(dist, file):
         "PYTHON SOFTWARE FOUNDATION LICENSE",
         "NumPy Developers",
         "SIL Open Font License",
-        "\ncharset-normalizer\n",
+        "\ncharset-normalizer: ",
+        "\npython-dateutil: ",
+        "\npython-calamine: ",
+        "\nquick-xml ",
     ):
         assert text.count(phrase), phrase
 
@@ -146,9 +152,9 @@ def test_an_old_node_is_named(monkeypatch):
 
 
 def test_a_wheel_with_another_hash_is_refused(cache, monkeypatch):
-    monkeypatch.setattr(downloads, "run", lambda *args: (args[-1] / "numpy.whl").write_text("?"))
-    with pytest.raises(BuildError, match=f"not {downloads.NUMPY_SHA256}: delete"):
-        downloads.numpy_wheel()
+    monkeypatch.setattr(packages, "run", lambda *args: (args[-1] / "numpy-2.whl").write_text("?"))
+    with pytest.raises(BuildError, match=f"not {packages.NUMPY.sha256}: delete"):
+        packages.NUMPY.wheel()
 
 
 def test_the_cache_keeps_only_whole_and_recent_entries(cache):

@@ -24,7 +24,7 @@ def test_an_installed_copy_builds_the_very_same_site(dist, tmp_path):
     installed = digest(read_files(target))
 
     # Only the download is reused, so this also shows that compiling gives the same bytes twice.
-    shutil.copytree(cache_folder() / "numpy", tmp_path / "cache" / "numpy")
+    shutil.copytree(cache_folder() / "wheels", tmp_path / "cache" / "wheels")
     settings = {
         "PYTHONPATH": str(target),
         "PYTHONDONTWRITEBYTECODE": "1",

@@ -4,8 +4,8 @@ import { manifest, readAsset } from "./downloads";
 import { Session } from "./session";
 
 function launch() {
-  const start = (archives: string[]) => new Session(archives);
-  return { first: start([]), start, readAsset, serviceWorker: manifest.serviceWorker };
+  const start = () => new Session();
+  return { first: start(), start, readAsset, serviceWorker: manifest.serviceWorker };
 }
 
 declare global {

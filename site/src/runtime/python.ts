@@ -4,19 +4,16 @@ import type { Session, Status } from "./session";
 export type { Status };
 export type Pack = "tables" | "editor";
 
-const ARCHIVES: Record<Pack, string[]> = { tables: ["tables", "tables-cart"], editor: ["editor"] };
-
 export class Python {
   private session?: Session;
-  private readonly archives = new Set<string>();
 
   constructor(private readonly onStatus: (status: Status) => void) {}
 
-  /** Start afresh: any worker ends and its calls reject. Packs loaded before come back. */
+  /** Start afresh: any worker ends and its calls reject. */
   start(): void {
     const previous = this.session;
     previous?.end("Python was restarted.");
-    this.session = previous ? runtime.start([...this.archives]) : runtime.first;
+    this.session = previous ? runtime.start() : runtime.first;
     this.session.ready.then(keepForOffline, () => {});
     // The first session may be ready already, while the caller is still setting itself up.
     const { session } = this;
@@ -24,19 +21,21 @@ export class Python {
     else queueMicrotask(() => session.watch(this.onStatus));
   }
 
-  /** Add a pack of modules. After a rejection it can be tried again. */
+  /**
+   * Fetch a pack ahead of the call that needs it, which would otherwise hold up other calls while
+   * it did so itself. After a rejection, either can be tried again.
+   */
   async load(pack: Pack): Promise<void> {
     // The editor's pack is what the others leave over, so it is whole only beside them.
-    const names = pack === "editor" ? [...ARCHIVES.tables, ...ARCHIVES.editor] : ARCHIVES[pack];
+    const packs = pack === "editor" ? ["tables", "editor"] : [pack];
     const session = await this.running();
-    await Promise.all(names.map(session.install, session));
-    for (const name of names) this.archives.add(name);
+    await Promise.all(packs.map(session.install, session));
   }
 
   /** Run cart.worker.bridge once Python is ready. An error's `cause` is the traceback. */
   async call(request: string, data?: Uint8Array): Promise<string> {
     const session = await this.running();
-    return session.ask((id) => ({ kind: "call", id, request, data }));
+    return session.call(request, data);
   }
 
   private async running(): Promise<Session> {

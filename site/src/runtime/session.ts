@@ -1,6 +1,6 @@
 // One worker with Python in it, from its start to its end.
 import type { Bytes } from "./archive";
-import { distrust, download, fractionOf, progress, readAsset } from "./downloads";
+import { distrust, download, fractionOf, manifest, progress, readAsset } from "./downloads";
 import { type Order, type Reply, START } from "./messages";
 
 export type Status =
@@ -13,8 +13,10 @@ const START_SECONDS = 120;
 const READY = 0;
 const WORKER = "python.js"; // worker.ts, bundled with Pyodide's scripts
 
+type Answer = { text: string; lacks?: string };
+
 interface Waiter {
-  resolve(text: string): void;
+  resolve(answer: Answer): void;
   reject(error: Error): void;
 }
 
@@ -26,11 +28,12 @@ export class Session {
   private readonly waiting = new Map<number, Waiter>();
   private readonly installed = new Map<string, Promise<unknown>>();
   private readonly ended = new AbortController();
+  private lastCall: Promise<unknown> = Promise.resolve();
   private lastId = READY;
   private watchdog?: ReturnType<typeof setTimeout>;
 
-  constructor(archives: string[]) {
-    this.ready = this.answer(READY).then(() => Promise.all(archives.map(this.install, this)));
+  constructor() {
+    this.ready = this.answer(READY);
     this.ready.then(
       () => this.tell({ state: "ready" }),
       (error) => this.fail(error.message),
@@ -99,28 +102,43 @@ export class Session {
     const waiter = this.waiting.get(id);
     this.waiting.delete(id);
     if (reply.kind === "error") waiter?.reject(new Error(reply.message, { cause: reply.detail }));
-    else waiter?.resolve(reply.kind === "result" ? reply.text : "");
+    else if (reply.kind === "lacks") waiter?.resolve({ text: "", lacks: reply.pack });
+    else waiter?.resolve({ text: reply.kind === "result" ? reply.text : "" });
   }
 
-  private answer(id: number): Promise<string> {
+  private answer(id: number): Promise<Answer> {
     return new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject }));
   }
 
-  async ask(order: (id: number) => Order): Promise<string> {
+  private async ask(order: (id: number) => Order): Promise<Answer> {
     this.ended.signal.throwIfAborted();
     const id = ++this.lastId;
     this.worker?.postMessage(order(id));
     return this.answer(id);
   }
 
-  install(name: string): Promise<unknown> {
-    let done = this.installed.get(name);
+  /** A call that lacks a pack is made again with it. Later calls wait, and so keep their order. */
+  call(request: string, data?: Uint8Array): Promise<string> {
+    const text = this.lastCall.then(async () => {
+      for (;;) {
+        const { text, lacks } = await this.ask((id) => ({ kind: "call", id, request, data }));
+        if (!lacks) return text;
+        await this.install(lacks);
+      }
+    });
+    this.lastCall = text.catch(() => {});
+    return text;
+  }
+
+  install(pack: string): Promise<unknown> {
+    let done = this.installed.get(pack);
     if (!done) {
-      done = download(name).then((bytes) =>
-        this.ask((id) => ({ kind: "install", id, name, bytes })),
+      const names = [pack, `${pack}-cart`].filter((name) => name in manifest.assets);
+      done = Promise.all(names.map(async (name) => [name, await download(name)])).then((pairs) =>
+        this.ask((id) => ({ kind: "install", id, pack, archives: Object.fromEntries(pairs) })),
       );
-      this.installed.set(name, done);
-      done.catch(() => this.installed.delete(name));
+      this.installed.set(pack, done);
+      done.catch(() => this.installed.delete(pack));
     }
     return done;
   }

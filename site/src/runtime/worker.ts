@@ -8,19 +8,16 @@ import type { Order, Reply } from "./messages";
 const LIBRARY = "/library";
 
 const SETUP = `
-import encodings, gc, sys
+import gc, packs, sys
 from cart.worker.bridge import Bridge
 bridge = Bridge().call
 
+packs.read_index()
 gc.freeze()  # Modules live for ever, so no collection need look at them.
 gc.enable()
 
 def call(request, data=None):
-    return bridge(request, None if data is None else data.to_bytes())
-
-def forget_misses():
-    sys.path_importer_cache.clear()
-    encodings._cache.clear()
+    return packs.attempt(bridge, request, None if data is None else data.to_bytes())
 
 def last_message():
     error = sys.last_exc
@@ -118,10 +115,15 @@ self.onmessage = async ({ data: order }: MessageEvent<Order>) => {
   const { pyodide, call } = python;
   try {
     if (order.kind === "call") {
-      return reply({ kind: "result", id, text: call(order.request, order.data) });
+      const outcome = call(order.request, order.data);
+      const [text, pack] = outcome;
+      outcome.destroy();
+      return reply(pack ? { kind: "lacks", id, pack } : { kind: "result", id, text });
     }
-    install(pyodide.FS, await unzip(order.name, order.bytes));
-    pyodide.runPython("forget_misses()");
+    // A pack goes in all at once, so that no call sees half of it.
+    const archives = Object.entries(order.archives).map(([name, bytes]) => unzip(name, bytes));
+    for (const archive of await Promise.all(archives)) install(pyodide.FS, archive);
+    pyodide.runPython(`packs.arrived(${JSON.stringify(order.pack)})`);
     reply({ kind: "result", id, text: "" });
   } catch (error) {
     if (error instanceof Damaged) {
