@@ -1,18 +1,19 @@
 """Writing a finished site into a folder, without harm to the last one or to anything else."""
 
-import tempfile
 from pathlib import Path
 
-from .tools import BuildError, Files, write_files
+from .tools import BuildError, Files, draft_folder, is_litter, write_files
 
 RECORD = ".cart-lab"  # Lists the files of the last build: the only ones a build may delete.
 
 
 def check_output(out: Path) -> None:
-    """Refuse a place that holds somebody else's files."""
+    """Refuse a place that holds somebody else's files. Hidden ones, such as .git, are no bar."""
     if out.exists() and not out.is_dir():
         raise BuildError(f"{out} is a file: choose a new or empty folder with --out.")
-    if out.is_dir() and not (out / RECORD).is_file() and any(out.iterdir()):
+    if not out.exists() or (out / RECORD).is_file():
+        return
+    if not all(path.name.startswith(".") or is_litter(path.name) for path in out.iterdir()):
         raise BuildError(
             f"{out} holds files that cart-lab did not build: choose a new or empty folder."
         )
@@ -28,11 +29,11 @@ def write_site(out: Path, files: Files) -> None:
     files = files | {RECORD: "".join(f"{name}\n" for name in sorted(files)).encode()}
 
     # Everything is on the disk before anything is replaced, and a page never precedes its assets.
-    with tempfile.TemporaryDirectory(dir=out, prefix=".draft-") as draft:
-        write_files(Path(draft), files)
+    with draft_folder(out) as draft:
+        write_files(draft, files)
         for name in sorted(files, key=lambda name: not name.startswith("assets/")):
             (out / name).parent.mkdir(exist_ok=True)
-            Path(draft, name).replace(out / name)
+            (draft / name).replace(out / name)
     for path in (out / name for name in stale):
         if path.is_file() and path.resolve().is_relative_to(out.resolve()):
             path.unlink()

@@ -14,7 +14,7 @@ from .downloads import PACKAGE
 from .packages import PACKAGES
 from .tools import Files, cached, digest, program, read_files, run, write_files
 
-HOST_ONLY = ("publish", "cli", "site", "__pycache__", "py.typed", ".DS_Store")
+HOST_ONLY = ("publish", "cli", "site", "__pycache__", "py.typed")
 
 # These serve packagers and test runners. f2py stays, since `from numpy import *` imports it.
 EXTRAS = {"tests", "_pyinstaller", "_examples", "conftest.py"}

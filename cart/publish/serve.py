@@ -80,6 +80,9 @@ class Handler(BaseHTTPRequestHandler):
 
     def find(self) -> Path | None:
         name = unquote(self.path.partition("?")[0]).lstrip("/") or "index.html"
+        # On Windows these name a drive or another machine, which merely resolving would contact.
+        if "\\" in name or ":" in name:
+            return None
         try:
             path = (self.server.folder / name).resolve()
             hidden = any(part[0] == "." for part in path.relative_to(self.server.folder).parts)

@@ -1,11 +1,13 @@
 """Outside programs, and the cache that keeps their results between builds."""
 
+import contextlib
 import hashlib
 import os
 import shutil
 import subprocess
-import tempfile
-from collections.abc import Callable, Mapping
+import sys
+import uuid
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 import platformdirs
@@ -24,7 +26,8 @@ class BuildError(Exception):
 
 def program(name: str) -> str:
     """The full path of `node` or `npm`, which on Windows is npm.cmd."""
-    path = shutil.which(name)
+    # The `npm` beside npm.cmd is a shell script, and Python 3.12.0 would find that first.
+    path = (sys.platform == "win32" and shutil.which(f"{name}.cmd")) or shutil.which(name)
     if path is None:
         raise BuildError(
             f"{name} is not on PATH: install Node.js {OLDEST_NODE} or newer from nodejs.org."
@@ -46,12 +49,17 @@ def check_node() -> None:
         raise BuildError(f"Node.js {version} is too old: install version {OLDEST_NODE} or newer.")
 
 
+def is_litter(name: str) -> bool:
+    """Whether macOS or Windows leaves a file of this name in folders that it shows."""
+    return name.lower() in (".ds_store", "thumbs.db", "desktop.ini") or name.startswith("._")
+
+
 def read_files(folder: Path, skip: tuple[str, ...] = ()) -> Files:
     """Every file under a folder, in a fixed order, but for files and folders named in `skip`."""
     paths: list[Path] = []
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if name not in skip]
-        paths += [Path(parent, name) for name in names if name not in skip]
+        paths += [Path(parent, name) for name in names if not (name in skip or is_litter(name))]
     return dict(sorted((path.relative_to(folder).as_posix(), path.read_bytes()) for path in paths))
 
 
@@ -59,6 +67,20 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     for name, contents in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(contents)
+
+
+@contextlib.contextmanager
+def draft_folder(parent: Path) -> Iterator[Path]:
+    """A hidden folder, removed afterwards, for files that will be moved into place.
+
+    tempfile's folders are private, and on Windows whatever is made in one stays so when it moves.
+    """
+    folder = parent / f".draft-{uuid.uuid4().hex[:8]}"
+    folder.mkdir()
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder)
 
 
 def digest(files: Mapping[str, bytes]) -> str:
@@ -83,12 +105,12 @@ def cached(kind: str, key: str, make: Callable[[Path], object]) -> Path:
     with FileLock(entry.parent.with_suffix(".lock")):
         if not entry.is_dir():
             by_last_use = sorted(entry.parent.iterdir(), key=os.path.getmtime)
-            with tempfile.TemporaryDirectory(dir=entry.parent) as scratch:
-                draft = Path(scratch, "draft")
+            with draft_folder(entry.parent) as scratch:
+                draft = scratch / "draft"
                 draft.mkdir()
                 make(draft)
                 draft.rename(entry)
                 for stale in by_last_use[:-CACHE_ENTRIES]:
-                    stale.rename(Path(scratch, stale.name))
+                    stale.rename(scratch / stale.name)
         os.utime(entry)
     return entry

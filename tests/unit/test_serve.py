@@ -6,6 +6,7 @@ import subprocess
 import sys
 from contextlib import closing
 from http.client import HTTPConnection
+from pathlib import Path
 
 import pytest
 
@@ -62,6 +63,15 @@ def test_assets_are_kept_but_a_rebuilt_page_shows_at_once(port, site):
 )
 def test_only_the_sites_own_files_are_served(port, path):
     assert get(port, path)[0] == 404
+
+
+@pytest.mark.parametrize("path", ["/%5C%5Chost%5Cshare", "/C:/marks.txt", "/index.html::$DATA"])
+def test_a_windows_path_is_refused_before_the_disk_is_asked(port, path, monkeypatch):
+    asked = []
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "resolve", lambda path: asked.append(path) or path)
+        assert get(port, path)[0] == 404
+    assert asked == []
 
 
 def test_the_command_prints_a_loopback_address_that_works(site):
