@@ -10,8 +10,11 @@ from pathlib import Path
 from .tools import BuildError, Files, cached, digest
 
 HEAD = "<!--head-->"
+LICENCES = "<!--licences-->"
 SERVICE_WORKER = "sw.js"
 SINGLE_FILE = "offline.html"
+LICENCES_FILE = "licences.txt"
+LICENCES_TITLE = "Licences of the software and fonts in this page"
 
 
 def compress(contents: bytes) -> bytes:
@@ -39,6 +42,7 @@ def hosted_folder(page: str, bundle: Files, assets: Files) -> Files:
     manifest = {"version": version, "serviceWorker": SERVICE_WORKER, "singleFile": SINGLE_FILE}
     site = {"version": version, "files": {name: integrity(data) for name, data in files.items()}}
     top = policy(bundle, "'self' ") + launcher(bundle, assets, urls, manifest)
+    page = page.replace(LICENCES, f'<p><a href="{LICENCES_FILE}">{LICENCES_TITLE}</a></p>', 1)
     return files | {
         "index.html": assemble(page, top + interface(bundle, bundle["hosted.css"]), ""),
         SERVICE_WORKER: f"const SITE={json.dumps(site)};\n".encode() + bundle["sw.js"],
@@ -49,9 +53,10 @@ def single_file(page: str, bundle: Files, assets: Files, licences: str) -> bytes
     """offline.html, with the gzipped `assets` and their licences inside."""
     urls = {name: f"data:;base64,{base64.b64encode(raw).decode()}" for name, raw in assets.items()}
     styles = bundle["offline.css"] + b"[data-offline-link]{display:none!important}"
-    notice = f'<template id="licences">{html.escape(licences, quote=False)}</template>'
+    notice = f"<summary>{LICENCES_TITLE}</summary><pre>{html.escape(licences, quote=False)}</pre>"
+    page = page.replace(LICENCES, f'<details class="licences">{notice}</details>', 1)
     # Here the launcher comes last, so that its megabytes do not hold up the article.
-    bottom = launcher(bundle, assets, urls, {}) + notice
+    bottom = launcher(bundle, assets, urls, {})
     return assemble(page, policy(bundle, "") + interface(bundle, styles), bottom)
 
 

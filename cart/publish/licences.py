@@ -18,7 +18,7 @@ def licences(site: Path, packages: list[str]) -> str:
 
 
 def _all(site: Path, packages: list[str]) -> Iterator[tuple[str, str]]:
-    # Pyodide's npm package has no licence files, so the project keeps them.
+    # Pyodide's npm package has no licence files, and the fonts' leave out their owner.
     for name, text in read_files(site / "licences").items():
         yield name.removesuffix(".txt"), text.decode()
 
