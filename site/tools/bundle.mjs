@@ -5,12 +5,18 @@ import { build } from "esbuild";
 
 const outdir = process.argv[2];
 const { info } = JSON.parse(await readFile("node_modules/pyodide/pyodide-lock.json", "utf8"));
-const common = { outdir, bundle: true, minify: true, metafile: true, logLevel: "warning" };
-const script = { ...common, target: "es2022" };
+const common = {
+  outdir,
+  target: ["safari16.4", "ios16.4", "chrome117", "firefox121"],
+  bundle: true,
+  minify: true,
+  metafile: true,
+  logLevel: "warning",
+};
 
 const results = await Promise.all([
   build({
-    ...script,
+    ...common,
     entryPoints: ["src/runtime/worker.ts"],
     format: "esm",
     define: {
@@ -21,9 +27,10 @@ const results = await Promise.all([
     // Or each line of a stack trace would quote the worker's address, which is its whole source.
     footer: { js: "//# sourceURL=worker.js" },
   }),
-  build({ ...script, entryPoints: ["src/runtime/launch.ts"] }),
-  build({ ...script, entryPoints: ["src/main.ts"], format: "esm" }),
-  build({ ...script, entryPoints: { sw: "src/runtime/service-worker.ts" } }),
+  // A far older browser must get through this one, to be told that it is too old.
+  build({ ...common, entryPoints: ["src/runtime/launch.ts"], target: "es2017" }),
+  build({ ...common, entryPoints: ["src/main.ts"], format: "esm" }),
+  build({ ...common, entryPoints: { sw: "src/runtime/service-worker.ts" } }),
   build({
     ...common,
     entryPoints: { hosted: "styles/main.css" },

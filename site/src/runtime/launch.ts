@@ -1,5 +1,6 @@
 // A script of its own, run before the article is parsed, so that Python starts meanwhile.
 // python.ts and assets.ts reach it through the global `runtime`.
+import { announce, checkBrowser } from "./browser";
 import { manifest, readAsset } from "./downloads";
 import { Session } from "./session";
 
@@ -17,5 +18,12 @@ if (location.protocol === "file:" && manifest.singleFile) {
   window.stop(); // The rest of this page would run without its Python.
   location.replace(manifest.singleFile + location.hash);
 } else {
-  globalThis.runtime = launch();
+  window.addEventListener("load", () => {
+    try {
+      if (!window.runtime?.first.watched) checkBrowser();
+    } catch (error) {
+      announce((error as Error).message);
+    }
+  });
+  window.runtime = launch();
 }

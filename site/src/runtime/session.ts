@@ -1,5 +1,6 @@
 // One worker with Python in it, from its start to its end.
 import type { Bytes } from "./archive";
+import { checkBrowser } from "./browser";
 import { distrust, download, fractionOf, manifest, progress, readAsset } from "./downloads";
 import { type Order, type Reply, START } from "./messages";
 
@@ -41,6 +42,10 @@ export class Session {
     this.boot().catch((error) => this.fail(error.message));
   }
 
+  get watched(): boolean {
+    return this.report !== undefined;
+  }
+
   /** Report the present status, and each one after it. */
   watch(report: (status: Status) => void): void {
     this.report = report;
@@ -48,7 +53,7 @@ export class Session {
   }
 
   private async boot(): Promise<void> {
-    if (typeof WebAssembly === "undefined") throw new Error("This browser has WebAssembly off.");
+    checkBrowser();
     const show = () =>
       this.tell({ state: "loading", fraction: DOWNLOAD_SHARE * fractionOf([WORKER, ...START]) });
     progress.addEventListener("change", show, { signal: this.ended.signal });

@@ -3,6 +3,7 @@ import { loadPyodide, type PyodideAPI } from "pyodide";
 // Bundled, since WebKit lets a data: worker import nothing.
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 import { type Bytes, damaged, entries, gunzip } from "./archive";
+import { TOO_OLD } from "./browser";
 import type { Order, Reply } from "./messages";
 
 const LIBRARY = "/library";
@@ -36,6 +37,10 @@ const reply = (message: Reply) => self.postMessage(message);
 function die(error: unknown): void {
   if (error instanceof Damaged) {
     reply({ kind: "fatal", message: error.message, asset: error.asset });
+    return;
+  }
+  if (error instanceof WebAssembly.CompileError) {
+    reply({ kind: "fatal", message: TOO_OLD }); // The binary has passed its checksum.
     return;
   }
   const text = String((error as Error | undefined)?.message ?? error);
