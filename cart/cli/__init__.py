@@ -53,6 +53,14 @@ def parser() -> argparse.ArgumentParser:
         metavar="FILE",
         help="tables of your own to offer in the lab; every reader gets a copy",
     )
+    build.add_argument(
+        "--drop-data",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="NAME",
+        help="tables to take out of the site; it keeps the others from its last build",
+    )
 
     serve = commands.add_parser("serve", help="serve a built site")
     serve.set_defaults(run=run_serve)
@@ -83,7 +91,7 @@ def port(text: str) -> int:
 def run_build(args: argparse.Namespace) -> int:
     from cart.publish.build import build  # The other commands need not wait for the figures.
 
-    build(args.out, args.data)
+    build(args.out, args.data, args.drop_data)
     print(f"Built {args.out}. Host the folder, or hand out {args.out / 'offline.html'}.")
     return 0
 
@@ -93,7 +101,7 @@ def run_serve(args: argparse.Namespace) -> int:
     if not (folder / "index.html").is_file():
         if args.folder:
             raise BuildError(f"{folder} has no index.html: run cart-lab build --out {folder}")
-        run_build(argparse.Namespace(out=folder, data=[]))
+        run_build(argparse.Namespace(out=folder, data=[], drop_data=[]))
     with listen(folder, args.host, args.port) as server:
         print(f"Serving at {server.url} (Ctrl+C stops it)", flush=True)
         if args.host in ("0.0.0.0", "::"):

@@ -1,38 +1,40 @@
 """The whole build: render the page, bundle the scripts, pack Python, and write both forms."""
 
 import json
+import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from .bundle import bundle
 from .downloads import site_folder
-from .forms import SINGLE_FILE, compress, hosted_folder, single_file
+from .forms import LICENCES_FILE, SINGLE_FILE, compress, hosted_folder, single_file
 from .licences import licences
 from .output import check_output, write_site
 from .pages import render_page
 from .runtime import runtime_assets
-from .tools import BuildError
+from .tables import tables_for
+from .tools import write_files
 
 
-def build(out: Path, tables: Sequence[Path] = ()) -> None:
-    """Build the site into `out`, with a teacher's own `tables` on offer in the lab."""
+def build(out: Path, data: Sequence[Path] = (), dropped: Sequence[str] = ()) -> None:
+    """Build the site into `out`. Its lab gains the tables in `data` and loses those `dropped`."""
     check_output(out)
-    for table in tables:
-        if not table.is_file():
-            raise BuildError(f"{table} is not a file: check the path after --data.")
+    tables = tables_for(out, data, dropped)
     site = site_folder()
     scripts = bundle(site)
-    with ThreadPoolExecutor() as pool:
+    with ThreadPoolExecutor() as pool, tempfile.TemporaryDirectory() as folder:
         runtime = pool.submit(runtime_assets, site)  # Node works while Python draws the previews.
-        page = render_page(tables)
+        write_files(Path(folder), tables)
+        given = {path.name: path for path in data}  # So that an error names the teacher's file.
+        page = render_page([given.get(name, Path(folder, name)) for name in tables])
         assets = runtime.result()
     assets["python.js"] = scripts["worker.js"]
-    assets |= {f"table-{i}": table.read_bytes() for i, table in enumerate(tables)}
+    assets |= {f"table-{i}": table for i, table in enumerate(tables.values())}
     assets = {name: compress(contents) for name, contents in assets.items()}
 
     notice = licences(site, json.loads(scripts["packages.json"]))
     files = hosted_folder(page, scripts, assets)
     files[SINGLE_FILE] = single_file(page, scripts, assets, notice)
-    files["licences.txt"] = notice.encode()
+    files[LICENCES_FILE] = notice.encode()
     write_site(out, files)

@@ -1,6 +1,7 @@
 """The build: what it writes, what it leaves alone, and how it fails."""
 
 import base64
+import functools
 import gzip
 import json
 import os
@@ -13,7 +14,7 @@ import pytest
 
 from cart.cli import main
 from cart.publish import build as building
-from cart.publish import downloads, output, packages, tools
+from cart.publish import downloads, output, packages, pages, tools
 from cart.publish.tools import BuildError, read_files
 from tests.support import ROOT
 
@@ -74,6 +75,44 @@ def test_both_forms_carry_the_teachers_tables_and_the_same_runtime(dist, tmp_pat
     assert assets(tmp_path / "out" / "offline.html") == hosted
 
 
+def test_a_site_keeps_its_tables_until_they_are_dropped(dist, tmp_path, monkeypatch, caplog):
+    # The real templates say which tables a site has, so only the costly drawing is shared.
+    monkeypatch.setattr(pages, "_preview", functools.cache(pages._preview))
+    out = tmp_path / "out"
+
+    def table(name, rows):
+        (tmp_path / name).write_text("x,y\n" + "".join(f"{i},{i % 4 // 3}\n" for i in range(rows)))
+        return str(tmp_path / name)
+
+    def rebuild(*arguments):
+        assert main(["build", "--out", str(out), *arguments]) == 0
+        names = re.findall('value="table-(.*?)"', (out / "index.html").read_text("utf-8"))
+        files = assets(out / "offline.html")
+        assert len(list(out.glob("assets/table-*"))) == len(names)
+        return {name: files[f"table-{i}"].count(b"\n") - 1 for i, name in enumerate(names)}
+
+    first = table("R&D é.csv", 40)
+    rebuild("--data", first, table("b.csv", 50), table("c.csv", 60))
+    os.remove(first)
+    assert rebuild() == {"R&amp;D é.csv": 40, "b.csv": 50, "c.csv": 60}
+    assert "R&D é.csv, b.csv, c.csv" in caplog.text
+    changed = rebuild("--data", table("b.csv", 70), "--drop-data", "R&D é.csv")
+    assert changed == {"b.csv": 70, "c.csv": 60}
+
+    with pytest.raises(BuildError, match=r"no table d\.csv to drop\. Its tables: c\.csv, b\.csv"):
+        building.build(out, dropped=["d.csv"])
+    next(out.glob("assets/table-0.*")).unlink()
+    with pytest.raises(BuildError, match=r"c\.csv is missing or damaged"):
+        building.build(out)
+
+
+def test_the_styles_suit_safari_16(dist):
+    styles = re.search("<style>(.*?)</style>", (dist / "index.html").read_text("utf-8"), re.S)[1]
+    rules = re.sub(r"@(media|supports|container|layer|keyframes)[^{]*\{", "", styles)
+    assert re.findall(r"\{[^{}]*\{", rules) == []  # Nesting.
+    assert re.findall(r"light-dark\(|\(scripting|@starting-style|@scope", styles) == []
+
+
 def test_a_rebuild_runs_neither_pip_nor_npm(dist, tmp_path, monkeypatch):
     monkeypatch.setattr(building, "render_page", lambda tables: BLANK_PAGE)
     for module in (downloads, packages):
@@ -94,6 +133,11 @@ def test_licences_travel_with_both_forms(dist, file):
         "\npython-dateutil: ",
         "\npython-calamine: ",
         "\nquick-xml ",
+        "HACL* Contributors",
+        "\nMiniLZ4\n",
+        "\nstackframe\n",
+        "\nerror-stack-parser\n",
+        "Adobe",
     ):
         assert text.count(phrase), phrase
 
@@ -104,6 +148,30 @@ def test_a_folder_of_other_files_is_refused(tmp_path, capsys):
         assert main(["build", "--out", str(out)]) == 1
         assert "choose a new or empty folder" in one_line(capsys)
     assert read_files(tmp_path) == {"thesis.txt": b"years"}
+
+
+def test_hidden_files_and_a_systems_litter_are_no_bar(tmp_path):
+    files = {".git/HEAD": b"main", ".DS_Store": b"\xff", "Thumbs.db": b"\xff", "._a.py": b"\xff"}
+    tools.write_files(tmp_path, files)
+    output.write_site(tmp_path, {"index.html": b"1"})
+    assert all((tmp_path / name).read_bytes() == contents for name, contents in files.items())
+    assert list(read_files(tmp_path)) == [output.RECORD, ".git/HEAD", "index.html"]
+
+
+def test_nothing_is_made_in_a_private_folder(tmp_path, cache, monkeypatch):
+    """Windows would keep it private after its move, out of a web server's reach."""
+    modes, mkdir = set(), os.mkdir
+    monkeypatch.setattr(os, "mkdir", lambda path, mode=0o777: modes.add(mode) or mkdir(path, mode))
+    output.write_site(tmp_path / "out", {"index.html": b"1"})
+    tools.cached("kind", "0", lambda folder: None)
+    assert modes == {0o777}
+
+
+def test_on_windows_npm_is_its_cmd_file(monkeypatch):
+    folder = {name: f"nodejs/{name}" for name in ("npm", "npm.cmd")} | {"node": "nodejs/node.exe"}
+    monkeypatch.setattr(shutil, "which", folder.get)
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert [tools.program("npm"), tools.program("node")] == ["nodejs/npm.cmd", "nodejs/node.exe"]
 
 
 def test_a_rebuild_removes_only_its_own_old_files(tmp_path):
