@@ -18,7 +18,7 @@ class PackNeeded(BaseException):
 
 
 class Watch:
-    """A finder that stops the import of an absent module. It remembers, in case its exception is caught."""
+    """Stops the import of an absent module, and remembers it in case the exception is caught."""
 
     pack = None
 
