@@ -1,5 +1,6 @@
 """Turn what callers pass into clean arrays, or say exactly what is wrong with it."""
 
+import math
 from collections.abc import Collection
 from typing import Any
 
@@ -36,29 +37,28 @@ def as_features(X: ArrayLike) -> Floats:
     return as_finite(X, "X", 2)
 
 
-def as_labels(y: ArrayLike, rows: int) -> NDArray[Any]:
-    """y as (rows,), of any type, with nothing missing."""
+def as_labels(y: ArrayLike, rows: int, name: str = "y") -> NDArray[Any]:
+    """y as (rows,), all text or all numbers, with nothing missing."""
     labels = np.asarray(y)
     if labels.ndim != 1:
-        raise ValueError(f"y must have shape (rows,), not {labels.shape}")
+        raise ValueError(f"{name} must have shape (rows,), not {labels.shape}")
     if len(labels) != rows:
-        raise ValueError(f"y has {len(labels)} labels for {rows} rows")
+        raise ValueError(f"{name} has {len(labels)} labels for {rows} rows")
     if labels.dtype.kind == "f":
-        as_finite(labels, "y", 1)
-    elif labels.dtype.kind == "O":
+        as_finite(labels, name, 1)
+    elif labels.dtype.kind in "OMm":
         for row, label in enumerate(labels):
             if not isinstance(label, str | int | float | np.generic) or label != label:
-                raise ValueError(f"y[{row}] is {label!r}; every row needs a label")
+                raise ValueError(f"{name}[{row}] is {label!r}; every row needs a label")
+            if isinstance(label, str) != isinstance(labels[0], str):
+                raise ValueError(f"{name} mixes text and numbers: {[labels[0], label]}")
     return labels
 
 
 def two_classes(y: ArrayLike, rows: int) -> tuple[NDArray[Any], Flags]:
     """The two labels in sorted order, and which rows have the second."""
     labels = as_labels(y, rows)
-    try:
-        classes, _ = np.unique(labels, return_counts=True)  # this form loads no numpy.ma
-    except TypeError:
-        raise ValueError(f"y mixes text and numbers: {sorted(set(labels), key=str)[:5]}") from None
+    classes, _ = np.unique(labels, return_counts=True)  # this form loads no numpy.ma
     if len(classes) != 2:
         found = "only one class" if len(classes) == 1 else f"{len(classes)} classes"
         raise ValueError(f"y must have two classes, but has {found}: {classes[:5].tolist()}")
@@ -85,6 +85,35 @@ def whole(name: str, value: object, least: int = 1) -> int:
     if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
         raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}")
     return int(value)
+
+
+def number(
+    name: str,
+    value: object,
+    least: float = -math.inf,
+    most: float = math.inf,
+    *,
+    strict: bool = False,  # the bounds themselves are not allowed
+    finite: bool = True,
+) -> float:
+    """An option that must be one number. It comes back as Python's, which cannot overflow."""
+    plain = value.item() if isinstance(value, np.generic) else value
+    if not isinstance(plain, int | float) or math.isnan(plain):
+        raise ValueError(f"{name} must be a number, not {plain!r}")
+    if finite and math.isinf(plain):
+        raise ValueError(f"{name} must be finite, not {plain}")
+    if not (least < plain < most if strict else least <= plain <= most):
+        wanted = f"at least {least}" if most == math.inf else f"from {least} to {most}"
+        inside = f"above {least}" + ("" if most == math.inf else f" and below {most}")
+        raise ValueError(f"{name} must be {inside if strict else wanted}, not {plain!r}")
+    return plain
+
+
+def flag(name: str, value: object) -> bool:
+    """An option that must be True or False."""
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
 
 
 def one_of(name: str, value: object, choices: Collection[str]) -> str:

@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cart.checks import Floats, as_finite, whole
-from cart.metrics.inputs import by_score, number, probabilities, scored
+from cart.checks import Floats, as_finite, number, whole
+from cart.metrics.inputs import by_score, probabilities, scored
 
 
 class Reliability(NamedTuple):
@@ -41,9 +41,8 @@ def reliability(
 
 def correct_prior(score: ArrayLike, *, trained: float, actual: float) -> Floats:
     """Restate scores learnt at prevalence `trained` for prevalence `actual`, by Bayes' rule."""
-    for name, prevalence in (("trained", trained), ("actual", actual)):
-        if number(name, prevalence, 0, 1) in (0, 1):
-            raise ValueError(f"{name} must be above 0 and below 1, not {prevalence}")
+    trained = number("trained", trained, 0, 1, strict=True)
+    actual = number("actual", actual, 0, 1, strict=True)
     scores = probabilities(as_finite(score, "score", np.ndim(score)))
     positive = scores * (actual / trained)
     negative = (1 - scores) * ((1 - actual) / (1 - trained))

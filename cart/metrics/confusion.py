@@ -7,8 +7,8 @@ from typing import Generic, Self, TypeVar, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cart.checks import Floats
-from cart.metrics.inputs import finite, number, scored
+from cart.checks import Floats, number
+from cart.metrics.inputs import scored
 
 METRICS = (
     "accuracy",
@@ -177,7 +177,7 @@ class Confusion(Cells[float]):
 
     def __post_init__(self) -> None:
         for cell in CELLS:
-            object.__setattr__(self, cell, finite(cell, getattr(self, cell), least=0))
+            object.__setattr__(self, cell, number(cell, getattr(self, cell), least=0))
 
     @classmethod
     def at(
@@ -189,7 +189,7 @@ class Confusion(Cells[float]):
     ) -> Self:
         """Call a case positive when `score >= threshold`, and count. y and score are (rows,)."""
         positive, scores, weight = scored(y, score, sample_weight)
-        called = scores >= number("threshold", threshold)
+        called = scores >= number("threshold", threshold, finite=False)
         cell = 2 * positive + called
         counts = np.bincount(cell, None if sample_weight is None else weight, minlength=4)
         tn, fp, fn, tp = counts.tolist()

@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cart.checks import Floats, Ints, as_finite, one_of
+from cart.checks import Floats, Ints, as_finite, number, one_of
 from cart.metrics.confusion import METRICS, Confusion, Confusions
-from cart.metrics.inputs import by_score, number
+from cart.metrics.inputs import by_score
 from cart.metrics.payoffs import Payoffs
 
 # The two left out describe the cases, so no threshold changes them.
@@ -32,7 +32,7 @@ class Sweep(Confusions):
 
     def at(self, threshold: float) -> Confusion:
         """The confusion matrix at any one threshold."""
-        i = self._place(number("threshold", threshold))
+        i = self._place(number("threshold", threshold, finite=False))
         return Confusion(
             tp=float(self.tp[i]), fn=float(self.fn[i]), fp=float(self.fp[i]), tn=float(self.tn[i])
         )

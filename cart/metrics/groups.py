@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cart.checks import one_of
+from cart.checks import as_labels, one_of
 from cart.metrics.confusion import CELLS, METRICS, Confusion, ratio
 from cart.metrics.inputs import scored
 
@@ -35,17 +35,8 @@ def by_group(
 ) -> dict[Any, Confusion]:
     """The confusion matrix of each group, in sorted order. y, score and groups are (rows,)."""
     positive, scores, _ = scored(y, score, None)
-    member = np.asarray(groups)
-    if member.shape != scores.shape:
-        raise ValueError(f"groups must have shape {scores.shape}, like y, not {member.shape}")
-    for row, group in enumerate(member.tolist()):
-        if not isinstance(group, str | int | float | np.generic) or group != group:
-            raise ValueError(f"groups[{row}] is {group!r}; every row needs a group")
-    try:
-        order = np.argsort(member, kind="stable")
-    except TypeError:
-        found = sorted(set(member), key=str)[:5]
-        raise ValueError(f"groups mixes text and numbers: {found}") from None
+    member = as_labels(groups, len(scores), "groups")
+    order = np.argsort(member, kind="stable")
     starts = np.flatnonzero(member[order[1:]] != member[order[:-1]]) + 1
     return {
         member.item(rows[0]): Confusion.at(positive[rows], scores[rows], threshold)

@@ -1,7 +1,5 @@
 """The checks that the metrics share."""
 
-import math
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -48,22 +46,3 @@ def probabilities(score: Floats) -> Floats:
     if outside.size:
         raise ValueError(f"score must be a probability from 0 to 1, not {outside[0]}")
     return score
-
-
-def number(name: str, value: object, least: float = -math.inf, most: float = math.inf) -> float:
-    """One Python number from `least` to `most`. Python's integers cannot overflow; NumPy's can."""
-    plain = value.item() if isinstance(value, np.generic) else value
-    if not isinstance(plain, int | float) or math.isnan(plain):
-        raise ValueError(f"{name} must be a number, not {plain!r}")
-    if not least <= plain <= most:
-        wanted = f"at least {least}" if most == math.inf else f"from {least} to {most}"
-        raise ValueError(f"{name} must be {wanted}, not {plain!r}")
-    return plain
-
-
-def finite(name: str, value: object, least: float = -math.inf) -> float:
-    """The same, and not infinite."""
-    plain = number(name, value, least)
-    if math.isinf(plain):
-        raise ValueError(f"{name} must be finite, not {plain}")
-    return plain

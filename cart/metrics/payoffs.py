@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from cart.checks import Floats
+from cart.checks import Floats, number
 from cart.metrics.confusion import CELLS, Cells, Value, ratio
-from cart.metrics.inputs import finite
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,7 +21,7 @@ class Payoffs:
 
     def __post_init__(self) -> None:
         for cell in CELLS:
-            object.__setattr__(self, cell, finite(f"the payoff {cell}", getattr(self, cell)))
+            object.__setattr__(self, cell, number(f"the payoff {cell}", getattr(self, cell)))
 
     def expected(self, cells: Cells[Value]) -> Value:
         """The mean payoff per case, of a `Confusion` or at each threshold of a `Sweep`."""

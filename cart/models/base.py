@@ -13,12 +13,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from cart import checks
 from cart.checks import Flags, Floats
-from cart.models.arrays import below_one
-from cart.models.columns import Columns
-from cart.models.dice import Dice
-from cart.models.grow import Rules
 from cart.models.paint import total_at_rows, total_on_grid
 from cart.models.trees import Trees
+from cart.models.vectorised.arrays import below_one
+from cart.models.vectorised.training import Training
 from cart.steps import Steps, finish
 
 ClassWeight = str | dict[Any, float] | None
@@ -40,9 +38,7 @@ class Model(ABC):
     random_state: int
 
     @abstractmethod
-    def _grow(
-        self, columns: Columns, y: Flags, weight: Floats, rules: Rules, dice: Dice
-    ) -> Steps[Trees]: ...
+    def _grow(self, training: Training, y: Flags, weight: Floats) -> Steps[Trees]: ...
 
     def _link(self, total: Floats) -> Floats:
         """The score, from the total of the trees' leaf values."""
@@ -63,14 +59,14 @@ class Model(ABC):
         classes, positive = checks.two_classes(y, len(table))
         weight = checks.as_weights(sample_weight, len(table))
         weight = _weigh_classes(self.class_weight, classes, positive, below_one(weight))
-        rules = Rules(
+        training = Training(
+            table,
             math.inf if self.max_depth is None else checks.whole("max_depth", self.max_depth),
             checks.whole("min_samples_leaf", self.min_samples_leaf),
             _count_features(self.max_features, table.shape[1]),
+            checks.whole("random_state", self.random_state, least=0),
         )
-        seed = checks.whole("random_state", self.random_state, least=0)
-        dice = Dice(seed, table.shape[1], rules.max_features)
-        self.trees_ = yield from self._grow(Columns(table), positive, weight, rules, dice)
+        self.trees_ = yield from self._grow(training, positive, weight)
         self.classes_, self.n_features_in_ = classes, table.shape[1]
         self._column_names = _column_names(X)
         return self
@@ -176,14 +172,8 @@ def _weigh_classes(
     for label, value in class_weight.items():
         if label not in labels:
             raise ValueError(f"class_weight names {label!r}, but the classes are {labels}")
-        above_zero(f"class_weight[{label!r}]", value)
+        checks.number(f"class_weight[{label!r}]", value, 0, strict=True)
     return weight * np.where(positive, *(class_weight.get(label, 1) for label in labels[::-1]))
-
-
-def above_zero(name: str, value: object) -> float:
-    if not isinstance(value, int | float | np.integer | np.floating) or not 0 < value < math.inf:
-        raise ValueError(f"{name} must be a finite number above 0, not {value!r}")
-    return float(value)
 
 
 def _count_features(option: MaxFeatures, columns: int) -> int:

@@ -10,11 +10,10 @@ import numpy as np
 
 from cart import checks
 from cart.checks import Flags, Floats
-from cart.models.base import ClassWeight, MaxFeatures, Model, above_zero
-from cart.models.columns import Columns
-from cart.models.dice import Dice
-from cart.models.grow import Rules, grow
+from cart.models.base import ClassWeight, MaxFeatures, Model
+from cart.models.grow import grow, precise_gain
 from cart.models.trees import Trees
+from cart.models.vectorised.training import Training
 from cart.steps import Steps
 
 
@@ -30,27 +29,23 @@ class Booster(Model):
     learning_rate: float
 
     @abstractmethod
-    def _rounds(
-        self, columns: Columns, y: Flags, weight: Floats, rules: Rules, dice: Dice
-    ) -> Iterator[Trees]: ...
+    def _rounds(self, training: Training, y: Flags, weight: Floats) -> Iterator[Trees]: ...
 
-    def _grow(
-        self, columns: Columns, y: Flags, weight: Floats, rules: Rules, dice: Dice
-    ) -> Steps[Trees]:
+    def _grow(self, training: Training, y: Flags, weight: Floats) -> Steps[Trees]:
         wanted = checks.whole("n_estimators", self.n_estimators)
-        above_zero("learning_rate", self.learning_rate)
+        checks.number("learning_rate", self.learning_rate, 0, strict=True)
         rounds = []
-        for tree in islice(self._rounds(columns, y, weight, rules, dice), wanted):
+        for tree in islice(self._rounds(training, y, weight), wanted):
             rounds.append(tree)
             yield len(rounds) / wanted
-        self._reach = np.cumsum([np.abs(tree.value).max() for tree in rounds])
+        self._largest_totals = np.cumsum([np.abs(tree.value).max() for tree in rounds])
         return Trees.join(rounds)
 
     def _link(self, total: Floats) -> Floats:
         return sigmoid(total)
 
     def _largest_total(self) -> float:
-        return max(1.0, float(self._reach[len(self.trees_.roots) - 1]))
+        return max(1.0, float(self._largest_totals[len(self.trees_.roots) - 1]))
 
 
 @dataclass(eq=False)
@@ -65,18 +60,15 @@ class AdaBoost(Booster):
     class_weight: ClassWeight = None
     random_state: int = 0
 
-    def _rounds(
-        self, columns: Columns, y: Flags, weight: Floats, rules: Rules, dice: Dice
-    ) -> Iterator[Trees]:
-        X, every_row = columns.values.T.copy(), np.ones((1, len(y)), np.intp)
+    def _rounds(self, training: Training, y: Flags, weight: Floats) -> Iterator[Trees]:
         for number in count():
-            tree = grow(columns, y, weight, every_row, rules, dice, number)
+            tree = grow(training, y, weight, training.every_row, number)
             votes_positive = tree.value >= 0.5
-            wrong = votes_positive[tree.leaves(X)[0]] != y
+            wrong = votes_positive[tree.leaves(training.X)[0]] != y
             right_weight, wrong_weight = np.bincount(wrong, weight, minlength=2)
             odds = right_weight / max(wrong_weight, right_weight * 1e-10)
-            say = self.learning_rate * math.log(odds)  # a more accurate tree has more say
-            yield tree._replace(value=np.where(votes_positive, say, -say))
+            estimator_weight = self.learning_rate * math.log(odds)  # more for an accurate tree
+            yield tree._replace(value=np.where(votes_positive, estimator_weight, -estimator_weight))
             if wrong_weight == 0 or odds <= 1:  # nothing left to learn, or no way to learn it
                 return
             weight = np.where(wrong, weight, weight * odds**-self.learning_rate)
@@ -95,10 +87,7 @@ class GradientBoosting(Booster):
     class_weight: ClassWeight = None
     random_state: int = 0
 
-    def _rounds(
-        self, columns: Columns, y: Flags, weight: Floats, rules: Rules, dice: Dice
-    ) -> Iterator[Trees]:
-        X, every_row = columns.values.T.copy(), np.ones((1, len(y)), np.intp)
+    def _rounds(self, training: Training, y: Flags, weight: Floats) -> Iterator[Trees]:
         negatives, positives = np.bincount(y, weight)
         prior = math.log(positives / negatives)
         log_odds = np.full(len(y), prior)
@@ -106,8 +95,8 @@ class GradientBoosting(Booster):
             # `exp` differs between machines in its last bit, which must not choose a cut.
             score = sigmoid(log_odds).round(10)
             residual = y - score
-            tree = grow(columns, residual, weight, every_row, rules, dice, number)
-            leaf, nodes = tree.leaves(X)[0], len(tree.value)
+            tree = grow(training, residual, weight, training.every_row, number, precise_gain)
+            leaf, nodes = tree.leaves(training.X)[0], len(tree.value)
             slope = np.bincount(leaf, weight * residual, nodes)
             curvature = np.bincount(leaf, weight * score * (1 - score), nodes)
             newton_step = np.divide(slope, curvature, out=np.zeros(nodes), where=curvature > 0)

@@ -8,16 +8,15 @@ import numpy as np
 
 from cart import checks
 from cart.checks import Flags, Floats, Ints
-from cart.models.arrays import IN_BROWSER
 from cart.models.base import ClassWeight, MaxFeatures, Model
-from cart.models.columns import Columns
-from cart.models.dice import Dice
-from cart.models.grow import Rules, grow
+from cart.models.grow import grow
 from cart.models.trees import Trees
+from cart.models.vectorised.arrays import IN_BROWSER
+from cart.models.vectorised.training import Training
 from cart.steps import Steps
 
 SAMPLINGS = ("bootstrap", "stratified", "ros", "rus")
-# Rows times lanes grown together: enough to share out Python's overhead. A page can pause a fit
+# Rows times columns grown together: enough to share out Python's overhead. A page can pause a fit
 # only between batches, so there they are smaller.
 BATCH = 400_000 if IN_BROWSER else 800_000
 
@@ -60,11 +59,9 @@ class DecisionTree(Model):
     class_weight: ClassWeight = None
     random_state: int = 0
 
-    def _grow(
-        self, columns: Columns, y: Flags, weight: Floats, rules: Rules, dice: Dice
-    ) -> Steps[Trees]:
+    def _grow(self, training: Training, y: Flags, weight: Floats) -> Steps[Trees]:
         yield 0
-        return grow(columns, y, weight, np.ones((1, len(y)), np.intp), rules, dice)
+        return grow(training, y, weight, training.every_row)
 
 
 @dataclass(eq=False)
@@ -83,30 +80,26 @@ class RandomForest(Model):
     sampling: str = "bootstrap"
     warm_start: bool = False
 
-    def _grow(
-        self, columns: Columns, y: Flags, weight: Floats, rules: Rules, dice: Dice
-    ) -> Steps[Trees]:
+    def _grow(self, training: Training, y: Flags, weight: Floats) -> Steps[Trees]:
         wanted = checks.whole("n_estimators", self.n_estimators)
         sampling = checks.one_of("sampling", self.sampling, SAMPLINGS)
-        if not isinstance(self.warm_start, bool):
-            raise ValueError(f"warm_start must be True or False, not {self.warm_start!r}")
         batches, grown = [], 0
-        if self.warm_start and hasattr(self, "trees_"):
+        if checks.flag("warm_start", self.warm_start) and hasattr(self, "trees_"):
             batches, grown = [self.trees_], len(self.trees_.roots)
-            if columns.count != self.n_features_in_:
+            if training.columns != self.n_features_in_:
                 raise ValueError(
                     f"warm_start needs the {self.n_features_in_} columns of the last fit, "
-                    f"not {columns.count}"
+                    f"not {training.columns}"
                 )
         counted = np.flatnonzero(weight)  # a row without weight is in no bag
-        bags = islice(draw_bags(y[counted], sampling, self.random_state), grown, None)
+        bags = islice(draw_bags(y[counted], sampling, training.seed), grown, None)
         bag_size = 2 * min(y.sum(), (~y).sum()) if sampling == "rus" else len(y)
-        step = max(1, BATCH // max(len(y), int(bag_size) * rules.max_features))
+        step = max(1, BATCH // max(len(y), int(bag_size) * training.max_features))
         for first in range(grown, wanted, step):
             yield first / wanted
-            batch = np.array(list(islice(bags, min(step, wanted - first))))
+            batch = np.fromiter(bags, (np.int32, (len(counted),)), min(step, wanted - first))
             if len(counted) < len(y):
-                batch, drawn = np.zeros((len(batch), len(y)), np.intp), batch
+                batch, drawn = np.zeros((len(batch), len(y)), np.int32), batch
                 batch[:, counted] = drawn
-            batches.append(grow(columns, y, weight, batch, rules, dice, first))
+            batches.append(grow(training, y, weight, batch, first))
         return Trees.join(batches).only(0, wanted)

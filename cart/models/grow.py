@@ -1,129 +1,66 @@
-"""CART: give each node its best cut, and repeat on the children until a rule says stop.
+"""CART: measure impurity, give each node the cut that gains most, partition its rows, repeat.
 
-Python is slow at visiting nodes one by one, so all the trees of a batch grow together, a level at
-a time. Each pass of the loop in `grow` splits every open node of every tree.
+Python is slow at visiting nodes one by one, so a batch of trees grows together, a level at a time.
+The numbers below are therefore arrays, with a value for each cut or node. `vectorised` lays them
+out; you need not read it to follow the method.
 """
 
-from typing import NamedTuple
-
-import numpy as np
-
 from cart.checks import Flags, Floats, Ints
-from cart.models.columns import Columns
-from cart.models.cuts import Cuts, best_cuts, candidate_cuts
-from cart.models.dice import Dice
-from cart.models.lanes import Lanes
-from cart.models.trees import Split, Trees
-from cart.models.weights import Weights
+from cart.models.trees import Trees
+from cart.models.vectorised.batch import Batch, Nodes
+from cart.models.vectorised.cuts import Criterion, best_cuts, candidate_cuts
+from cart.models.vectorised.training import Training
 
 
-class Rules(NamedTuple):
-    """When to stop, and how many columns a node tries."""
-
-    max_depth: float
-    min_leaf: int
-    max_features: int
+def gini(p: Floats) -> Floats:
+    """How mixed a group is when a share p of it is positive: 0 if pure, 0.5 at most."""
+    return 2 * p * (1 - p)
 
 
-class Nodes(NamedTuple):
-    """The nodes of one level, in the order of the lanes. Every field is (nodes,)."""
-
-    number: Ints
-    size: Ints  # distinct rows
-    weight: Ints
-    target: Ints  # the weight of the positives
-    depth: Ints
-    key: Ints  # for the dice
-    drawn: Ints  # columns tried so far without finding a cut
-
-    def where(self, chosen: Flags) -> "Nodes":
-        (index,) = chosen.nonzero()
-        return Nodes(*[field[index] for field in self])
+def gini_gain(left: Floats, left_positive: Floats, right: Floats, right_positive: Floats) -> Floats:
+    """A cut's gain, from the weight on each side of it and how much of that is positive."""
+    total = left + right
+    before = gini((left_positive + right_positive) / total)
+    after = (left * gini(left_positive / left) + right * gini(right_positive / right)) / total
+    return before - after
 
 
 def grow(
-    columns: Columns,
-    target: Flags | Floats,
-    weight: Floats,
-    bags: Ints,
-    rules: Rules,
-    dice: Dice,
+    training: Training,
+    y: Flags | Floats,  # (rows,): True for a positive or, in gradient boosting, a residual
+    weight: Floats,  # (rows,)
+    bags: Ints,  # (trees, rows): how often each tree drew each row
     first_tree: int = 0,
+    criterion: Criterion = gini_gain,
 ) -> Trees:
-    """Grow a tree on each bag. `bags` is (trees, rows): how often each tree drew each row.
-
-    `target` is True for positives, or holds residuals from -1 to 1. A leaf's value is the
-    weighted mean of its targets.
-    """
-    bags = bags if weight.all() else bags * (weight > 0)
-    weights = Weights(target, weight)
-
-    def can_split(nodes: Nodes) -> Flags:
-        allowed: Flags = (nodes.depth < rules.max_depth) & (nodes.size >= 2 * rules.min_leaf)
-        allowed &= nodes.drawn < columns.count
-        return allowed & weights.mixed(nodes.weight, nodes.target)  # pure nodes cannot gain
-
-    level = roots = plant(bags, weights, dice, first_tree)
-    is_open = can_split(roots)
-    lanes = Lanes(columns, bags[is_open], weights.positive, rules.max_features)
-    splits: list[Split] = []
-    born = len(bags)
-
+    """Grow a tree on each bag. Each pass of the loop splits a whole level of nodes."""
+    batch = Batch(training, y, weight, bags, first_tree)  # each root holds its whole bag
+    is_open = can_split(batch.nodes, training)
     while is_open.any():
-        nodes = level.where(is_open)
-
-        # Sort each node's rows by the columns it tries, and find the cut with the highest gain.
-        tried = dice.columns(nodes.key, nodes.drawn)
-        lanes.sort(tried, nodes.size)
-        candidates = candidate_cuts(lanes, rules.min_leaf)
-        cuts = best_cuts(lanes, candidates, *weights.of_entries(lanes), dice.favour(nodes.key))
-        splits.append(questions(lanes, nodes, cuts, born))
-
-        # Send the rows to the two children. Those that cannot split again are leaves.
-        level = children(nodes, cuts, born, rules.max_features)
-        born += 2 * len(splits[-1].parent)
-        is_open = can_split(level)
-        lanes.partition(cuts.column, cuts.at, is_open)
-
-    return Trees.of(roots.target / roots.weight, splits)
+        samples = batch.sort(is_open)  # each open node's rows, in order of each column
+        cuts = candidate_cuts(samples)  # between one value and the next
+        gain = cuts.evaluate(criterion)
+        best = best_cuts(cuts, gain, tie_break=precise_gain)  # each node's highest gain
+        children = batch.partition(best)  # rows below the cut go left, the others right
+        is_open = can_split(children, training)
+    return Trees.of(batch.values, batch.splits)  # a leaf's value is its share of positives
 
 
-def plant(bags: Ints, weights: Weights, dice: Dice, first_tree: int) -> Nodes:
-    """Each tree begins as one node, which holds its whole bag."""
-    tree = np.arange(len(bags))
-    size, key, zero = (bags > 0).sum(axis=1), dice.root_keys(first_tree + tree), 0 * tree
-    return Nodes(tree, size, *weights.of_bags(bags), depth=zero, key=key, drawn=zero)
+def can_split(nodes: Nodes, training: Training) -> Flags:
+    """A node stays a leaf if it is pure, too deep, too small, or has no column left to try."""
+    shallow: Flags = nodes.depth < training.max_depth
+    large: Flags = nodes.size >= 2 * training.min_samples_leaf
+    untried: Flags = nodes.columns_tried < training.columns
+    return nodes.mixed & shallow & large & untried
 
 
-def questions(lanes: Lanes, nodes: Nodes, cuts: Cuts, born: int) -> Split:
-    """Turn each cut into a question, with its threshold midway between the rows on either side."""
-    (found,) = cuts.found.nonzero()
-    column, at = cuts.column[found], cuts.at[found]
-    below, above = lanes.columns.values[column, lanes.rows_at(np.array([at, at + 1]))]
-    middle = below / 2 + above / 2
-    threshold = np.where(middle < above, middle, below)  # neighbouring floats have no middle
-    value = cuts.target.take(found, axis=1) / cuts.weight.take(found, axis=1)
-    left = np.arange(born, born + 2 * len(found), 2)
-    return Split(nodes.number[found], column, threshold, left, value.T.ravel())
+def precise_gain(left: Floats, left_sum: Floats, right: Floats, right_sum: Floats) -> Floats:
+    """`gini_gain` multiplied out: a cut gains when its sides are heavy and their means differ.
 
-
-def children(nodes: Nodes, cuts: Cuts, born: int, max_features: int) -> Nodes:
-    """All the left children, then all the right ones, numbered from `born`.
-
-    A node that found no cut has an empty right side. It carries on as its own left side, to try
-    the columns that it has not drawn yet.
+    Subtracting one impurity from another loses the last digits. This form keeps them, so it
+    settles gains too close for that one to call. Given sums of residuals in place of positives,
+    it is twice the fall in mean squared error, which is gradient boosting's criterion.
     """
-    found, side = cuts.found, np.array([[0], [1]])
-    number = np.where(found, born + 2 * found.cumsum() - 2 + side, nodes.number)
-    depth = nodes.depth + found
-    key = np.where(found, Dice.roll(nodes.key ^ side), nodes.key)
-    drawn = np.where(found, 0, nodes.drawn + max_features)
-    return Nodes(
-        number=number.ravel(),
-        size=cuts.size.ravel(),
-        weight=cuts.weight.ravel(),
-        target=cuts.target.ravel(),
-        depth=np.concatenate([depth, depth]),
-        key=key.ravel(),
-        drawn=np.concatenate([drawn, drawn]),
-    )
+    gap = left_sum / left - right_sum / right
+    total = left + right
+    return 2 * (left * right) * (gap * gap) / (total * total)

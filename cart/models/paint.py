@@ -5,17 +5,16 @@ corners (+, -, -, +) and take running sums along both axes. Thousands of leaves 
 two passes over the map as one.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from cart.checks import Flags, Floats, Ints
-from cart.models.arrays import fixed_point_bits
 from cart.models.trees import Trees
+from cart.models.vectorised.arrays import fixed_point_bits
 
 LEAVES_PER_MAP = 1200  # larger maps cost more to paint than smaller ones do to look up
-WALKERS = 60_000  # (tree, row) pairs that fit the processor's cache
+PAIRS = 60_000  # (tree, row) pairs that fit the processor's cache
 
 
 class Boxes(NamedTuple):
@@ -32,10 +31,6 @@ class Boxes(NamedTuple):
         (index,) = chosen.nonzero()
         return Boxes._make([field[index] for field in self])
 
-    @staticmethod
-    def join(parts: Sequence["Boxes"]) -> "Boxes":
-        return Boxes._make(map(np.concatenate, zip(*parts, strict=True)))
-
 
 def leaf_boxes(trees: Trees, value: Ints) -> Boxes:
     """Hand the plane down each tree, cutting it at every node. Keep the leaves that add to it."""
@@ -48,8 +43,8 @@ def leaf_boxes(trees: Trees, value: Ints) -> Boxes:
         x, y = np.minimum(np.maximum(cut, x0), x1), np.minimum(np.maximum(cut, y0), y1)
         low = Boxes(tree, left, x0, np.where(on_x, x, x1), y0, np.where(on_x, y1, y))
         high = Boxes(tree, left + 1, np.where(on_x, x, x0), x1, np.where(on_x, y0, y), y1)
-        levels.append(Boxes.join([low, high]))
-    nodes = Boxes.join(levels)
+        levels.append(Boxes._make(map(np.concatenate, zip(low, high, strict=True))))
+    nodes = Boxes._make(map(np.concatenate, zip(*levels, strict=True)))
     adds = is_leaf & (value != 0)
     return nodes.where(adds[nodes.node] & (nodes.x0 < nodes.x1) & (nodes.y0 < nodes.y1))
 
@@ -85,7 +80,7 @@ def total_at_rows(trees: Trees, largest_sum: float, X: Floats) -> Floats:
     """The trees' total at each row of X: (rows,)."""
     value, unit = _fixed_point(trees, largest_sum)
     count, total = len(trees.roots), np.zeros(len(X), np.int64)
-    if X.shape[1] == 2 and count * len(X) > WALKERS / 4:
+    if X.shape[1] == 2 and count * len(X) > PAIRS / 4:
         leaves = leaf_boxes(trees, value)
         per_tree = np.bincount(leaves.tree)
         if per_tree.max(initial=0) < min(LEAVES_PER_MAP, len(X)):
@@ -97,8 +92,8 @@ def total_at_rows(trees: Trees, largest_sum: float, X: Floats) -> Floats:
                 painted = _paint(some, value, xs, ys)
                 total += painted[ys.searchsorted(X[:, 1]), xs.searchsorted(X[:, 0])]
             return total.astype(np.float64) * unit
-    rows = min(len(X), WALKERS // 10)
-    step = WALKERS // rows
+    rows = min(len(X), PAIRS // 10)
+    step = PAIRS // rows
     for start in range(0, len(X), rows):
         block = np.ascontiguousarray(X[start : start + rows])
         for first in range(0, count, step):

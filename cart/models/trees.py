@@ -6,17 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cart.checks import Floats, Ints
-from cart.models.arrays import look_up
-
-
-class Split(NamedTuple):
-    """The questions asked at one level, and the values of the children, left then right."""
-
-    parent: Ints
-    column: Ints
-    threshold: Floats
-    left: Ints
-    value: Floats
+from cart.models.vectorised.arrays import look_up
 
 
 class Trees(NamedTuple):
@@ -33,15 +23,14 @@ class Trees(NamedTuple):
     value: Floats
 
     @staticmethod
-    def of(root_values: Floats, splits: Sequence[Split]) -> "Trees":
-        value = np.concatenate([root_values, *(split.value for split in splits)])
+    def of(values: Sequence[Floats], splits: Sequence[tuple[Ints, Ints, Floats, Ints]]) -> "Trees":
+        """From each level's node values, and its parents' numbers, columns, thresholds, lefts."""
+        value = np.concatenate(values)
         nodes = len(value)
         column, threshold, left = np.zeros(nodes, np.intp), np.full(nodes, np.inf), np.arange(nodes)
-        for split in splits:
-            column[split.parent] = split.column
-            threshold[split.parent] = split.threshold
-            left[split.parent] = split.left
-        return Trees(np.arange(len(root_values)), column, threshold, left, value)
+        for parent, *split in splits:
+            column[parent], threshold[parent], left[parent] = split
+        return Trees(np.arange(len(values[0])), column, threshold, left, value)
 
     @staticmethod
     def join(batches: Sequence["Trees"]) -> "Trees":
@@ -68,17 +57,18 @@ class Trees(NamedTuple):
     def leaves(self, X: Floats) -> Ints:
         """The leaf that each row of X reaches in each tree: (trees, rows)."""
         rows, columns = X.shape
-        cells = X.ravel()
-        node = self.roots.repeat(rows)
+        cells, root = X.ravel(), self.roots
+        goes_right = X.T[self.column[root]] > self.threshold[root, None]  # all rows start together
+        node, steps = (self.left[root, None] + goes_right).ravel(), 2
         row_start: Ints = np.tile(np.arange(0, rows * columns, columns), len(self.roots))
         leaf = np.empty_like(node)
-        walker: Ints = np.arange(len(node))
+        pending: Ints = np.arange(len(node))
         while len(node):
-            for _ in range(3):  # setting finished rows aside costs more than a step
+            for _ in range(steps):  # setting finished rows aside costs more than a step
                 value = look_up(cells, row_start + look_up(self.column, node))
                 goes_right = value > look_up(self.threshold, node)
                 node = look_up(self.left, node) + goes_right
-            leaf[walker] = node
+            leaf[pending], steps = node, 3
             going = np.flatnonzero(look_up(self.left, node) != node)
-            node, row_start, walker = (look_up(a, going) for a in (node, row_start, walker))
+            node, row_start, pending = (look_up(a, going) for a in (node, row_start, pending))
         return leaf.reshape(-1, rows)

@@ -15,7 +15,7 @@ def tomek_links(
     X is (rows, columns); y is (rows,), True for a positive. The result is (links, 2): the row of
     the negative, then the row of the positive. Of equally near rows, the earlier is the neighbour.
     """
-    space = Space.of(X, y, categorical, standardise)
+    space = Space(X, y, categorical, standardise)
     if len(space.positives) in (0, len(space.X)):
         return np.empty((0, 2), dtype=np.intp)
 

@@ -5,6 +5,7 @@ in sorted order is. Rows keep their order, and new rows come after them.
 """
 
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -54,16 +55,9 @@ def smote(
     `categorical` picks columns, by index or by mask, whose values are codes for categories.
     `standardise` finds neighbours as if every other column had the same spread.
     """
-    X, y, positive = _checked(X, y)
-    new = smote_points(
-        X,
-        positive,
-        k_neighbors=k_neighbors,
-        random_state=random_state,
-        categorical=categorical,
-        standardise=standardise,
-    )
-    return _grown(X, y, positive, new, "SMOTE")
+    distance = {"categorical": categorical, "standardise": standardise}
+    draws = {"k_neighbors": k_neighbors, "random_state": random_state}
+    return _extend("SMOTE", smote_points, X, y, **draws, **distance)
 
 
 def adasyn(
@@ -76,16 +70,9 @@ def adasyn(
     standardise: bool = False,
 ) -> Resampled:
     """Like `smote`, with most of the new points beside positives that have negative neighbours."""
-    X, y, positive = _checked(X, y)
-    new = adasyn_points(
-        X,
-        positive,
-        k_neighbors=k_neighbors,
-        random_state=random_state,
-        categorical=categorical,
-        standardise=standardise,
-    )
-    return _grown(X, y, positive, new, "ADASYN")
+    distance = {"categorical": categorical, "standardise": standardise}
+    draws = {"k_neighbors": k_neighbors, "random_state": random_state}
+    return _extend("ADASYN", adasyn_points, X, y, **draws, **distance)
 
 
 def tomek(
@@ -104,7 +91,11 @@ def _checked(X: ArrayLike, y: ArrayLike) -> tuple[Floats, NDArray[Any], Flags]:
     return features, np.asarray(y), second if 2 * second.sum() <= len(second) else ~second
 
 
-def _grown(X: Floats, y: NDArray[Any], positive: Flags, new: Synthetic, name: str) -> Resampled:
+def _extend(
+    name: str, points: Callable[..., Synthetic], X: ArrayLike, y: ArrayLike, **options: Any
+) -> Resampled:
+    X, y, positive = _checked(X, y)
+    new = points(X, positive, **options)
     if positive.sum() == 1 and len(y) > 2:
         raise ValueError(
             f"{name} needs at least 2 rows of the rarer class, but {y[positive].item(0)!r} has "

@@ -1,43 +1,28 @@
 """The rows to resample, and what it means for two of them to be near."""
 
-from dataclasses import dataclass
-from typing import Self
-
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cart.checks import Flags, Floats, Ints, as_features, as_labels
+from cart.checks import Flags, Floats, Ints, as_features, as_labels, flag
 from cart.resample.neighbours import nearest
 
 
-@dataclass(frozen=True, eq=False)
 class Space:
     """Distance is Euclidean, and each category that differs adds one typical column's variance."""
 
-    X: Floats  # (rows, columns)
-    positives: Ints  # row indices
-    is_positive: Flags  # (rows,)
-    is_category: Flags  # (columns,)
-    standardise: bool
-
-    @classmethod
-    def of(
-        cls, X: ArrayLike, y: ArrayLike, categorical: ArrayLike | None, standardise: bool
-    ) -> Self:
-        features = as_features(X)
-        labels = as_labels(y, len(features))
+    def __init__(
+        self, X: ArrayLike, y: ArrayLike, categorical: ArrayLike | None, standardise: bool
+    ) -> None:
+        self.X = as_features(X)  # (rows, columns)
+        labels = as_labels(y, len(self.X))
         other = labels[(labels != 0) & (labels != 1)]
         if other.size:
             raise ValueError(f"y must hold only True and False, not {other.item(0)!r}")
-        if not isinstance(standardise, bool | np.bool_):
-            raise ValueError(f"standardise must be True or False, not {standardise!r}")
-        is_category = _column_mask(categorical, features.shape[1])
-        return cls(features, np.flatnonzero(labels), labels == 1, is_category, standardise)
-
-    @property
-    def shortfall(self) -> int:
-        """How many more positives would balance the classes."""
-        return len(self.X) - 2 * len(self.positives)
+        self.is_positive: Flags = labels == 1
+        self.positives = np.flatnonzero(labels)  # row indices
+        self.shortfall = len(self.X) - 2 * len(self.positives)  # so many more would balance them
+        self.is_category = _column_mask(categorical, self.X.shape[1])  # (columns,)
+        self.standardise = flag("standardise", standardise)
 
     def neighbours(self, rows: Ints, k: int) -> Ints:
         """The k nearest other rows to each of `rows`, nearest first: (len(rows), k)."""

@@ -31,7 +31,7 @@ def smote_points(
 
     X is (rows, columns); y is (rows,), True for the class to grow.
     """
-    space = Space.of(X, y, categorical, standardise)
+    space = Space(X, y, categorical, standardise)
     k = whole("k_neighbors", k_neighbors)
     equal_shares = np.ones(len(space.positives))
     return interpolate(space, equal_shares, k, random_state)
@@ -50,7 +50,7 @@ def adasyn_points(
 
     X is (rows, columns); y is (rows,), True for the class to grow.
     """
-    space = Space.of(X, y, categorical, standardise)
+    space = Space(X, y, categorical, standardise)
     k = whole("k_neighbors", k_neighbors)
     hardness = np.ones(len(space.positives))
     notes: tuple[str, ...] = ()

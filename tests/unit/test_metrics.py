@@ -233,7 +233,7 @@ def test_ranking_needs_both_classes(name, y, weight):
         (lambda: Isotonic().predict(SCORE), "not fitted"),
         (lambda: metrics.average([SEPSIS], "f1", "mean"), "how .* not 'mean'"),
         (lambda: metrics.average([], "f1", "macro"), "empty"),
-        (lambda: metrics.by_group(Y, SCORE, 0.5, [1, 2]), r"groups .* not \(2,\)"),
+        (lambda: metrics.by_group(Y, SCORE, 0.5, [1, 2]), "groups has 2 labels for 6 rows"),
         (lambda: metrics.by_group(Y, SCORE, 0.5, [*"aaaab", None]), r"groups\[5\] is None"),
     ],
 )

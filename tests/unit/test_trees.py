@@ -8,7 +8,7 @@ from sklearn.ensemble import AdaBoostClassifier, GradientBoostingClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from cart.models import AdaBoost, DecisionTree, GradientBoosting, RandomForest, forest
-from cart.models.cuts import gini_gain
+from cart.models.grow import gini_gain
 
 
 def weighted_rows(seed, rows=300, columns=3, levels=None):

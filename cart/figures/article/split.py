@@ -13,7 +13,8 @@ from cart.figures.maps import SIDE, Plane
 from cart.figures.registry import figure
 from cart.figures.settings import Slider
 from cart.figures.vocabulary import Vocabulary
-from cart.models import DecisionTree, cuts, grow
+from cart.models import DecisionTree
+from cart.models.grow import gini, gini_gain, grow, precise_gain
 from cart.models.trees import Trees
 from cart.scene import Axis, Chip, Drag, Mark, Panel, Plot, Scene
 from cart.scene.formats import decimal
@@ -26,7 +27,7 @@ ALONG = np.linspace(0, SIDE, 401)
     Slider("cut", "Your cut", 4.0, 0, SIDE, 0.05),
     Slider("weight", "Weight of a {positive} {case}", 1, 1, 20),
     Slider("depth", "Depth of the tree", 2, 1, 3),
-    shows=[cuts.gini_gain, cuts.best_cuts, grow.grow],
+    shows=[gini, gini_gain, grow],
 )
 def split(cache: Cache, words: Vocabulary, cut: float, weight: int, depth: int, seed: int) -> Scene:
     """Score every cut along the first axis, and grow the tree that always takes the best."""
@@ -39,7 +40,7 @@ def split(cache: Cache, words: Vocabulary, cut: float, weight: int, depth: int, 
     left, left_positive = goes_left @ weights, goes_left @ (weights * y)
     right, right_positive = weights.sum() - left, (weights * y).sum() - left_positive
     with np.errstate(invalid="ignore"):  # a cut beyond every case has an empty side
-        gain = np.nan_to_num(cuts.gini_gain(left, left_positive, right, right_positive))
+        gain = np.nan_to_num(precise_gain(left, left_positive, right, right_positive))
 
     chips = [
         _gain_chip("gain", "Gain at your cut", gain[-1], cut),
