@@ -1,6 +1,6 @@
 """Long jobs are generators that yield their progress, so a caller can pause or drop them."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import TypeAlias, TypeVar
 
 T = TypeVar("T")
@@ -8,11 +8,11 @@ Steps: TypeAlias = Generator[float, None, T]
 """Yields the share of the job that is done, from 0 to 1, and returns its result."""
 
 
-def finish(steps: Steps[T]) -> T:
-    """Run a job to its end."""
+def finish(steps: Steps[T], watch: Callable[[float], object] = lambda done: None) -> T:
+    """Run a job to its end. `watch` is told of its progress."""
     while True:
         try:
-            next(steps)
+            watch(next(steps))
         except StopIteration as end:
             result: T = end.value
             return result

@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from cart.evaluate.comparison import compare_steps
 from cart.evaluate.report import LABELS, SCORE_METRICS, TUNING_GOALS, Comparison
-from cart.steps import Steps
+from cart.steps import Steps, finish
 
 if TYPE_CHECKING:
     from cart.data.table import Table
@@ -92,12 +92,7 @@ def _watched(steps: Steps[Comparison]) -> Comparison:
     """Run the steps behind a progress bar, which shows only in a terminal."""
     layout = "Comparing {percentage:3.0f}% |{bar}| {remaining} left"
     with tqdm(total=1.0, bar_format=layout, disable=None, leave=False, smoothing=0) as bar:
-        while True:
-            try:
-                bar.update(next(steps) - bar.n)
-            except StopIteration as done:
-                comparison: Comparison = done.value
-                return comparison
+        return finish(steps, lambda done: bar.update(done - bar.n))
 
 
 def _report(comparison: Comparison, table: "Table") -> list[str]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cart.checks import Flags, Floats, Ints
-from cart.evaluate.experiment import Scores
+from cart.evaluate import Scores
 from cart.metrics import Confusion, Sweep, reliability
 from cart.metrics.confusion import CELLS
 from cart.scene import Axis, Drag, Mark, Panel, Plot, markup

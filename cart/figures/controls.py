@@ -4,9 +4,8 @@ from dataclasses import asdict
 from typing import Any
 
 from cart.data.populations import SHAPES
-from cart.evaluate.experiment import Pipeline
+from cart.evaluate import Run, Sample
 from cart.evaluate.remedies import REMEDIES
-from cart.evaluate.sources import Sample
 from cart.figures.settings import Choice, Slider, Toggle
 
 PREVALENCES = (0.005, 0.0075, 0.01, 0.015, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)
@@ -26,14 +25,11 @@ NEIGHBOURS = Slider("k", "Neighbours, k", 5, 1, 15)
 CUT = Choice("cut", "Thresholds", "half", {"half": "All at 0.5", "tuned": "Each one tuned"})
 RAW = Toggle("raw", "Shade by raw score", False)
 BEST = Toggle("best", "Show the best possible boundary", False)
-PAYOFFS = tuple(
-    Slider(cell, label, default, -1000, 1000, 0.5, widget="number")
-    for cell, label, default in [
-        ("tp", "Payoff if found", 0.0),
-        ("fn", "If missed", -10.0),
-        ("fp", "If a false alarm", -1.0),
-        ("tn", "If rightly passed", 0.0),
-    ]
+PAYOFFS = (
+    Slider("tp", "Payoff if found", 0.0, -1000, 1000, 0.5, widget="number"),
+    Slider("fn", "If missed", -10.0, -1000, 1000, 0.5, widget="number"),
+    Slider("fp", "If a false alarm", -1.0, -1000, 1000, 0.5, widget="number"),
+    Slider("tn", "If rightly passed", 0.0, -1000, 1000, 0.5, widget="number"),
 )
 
 IN_PIPELINE = ("trees", "depth", "leaf", "model", "k", "tomek")  # the lab's, under the same names
@@ -43,6 +39,8 @@ def sample_settings(sample: Sample) -> dict[str, Any]:
     return asdict(sample.population) | {"rows": sample.rows, "seed": sample.seed}
 
 
-def lab_settings(sample: Sample, pipeline: Pipeline, **view: Any) -> dict[str, Any]:
-    model = {name: getattr(pipeline, name) for name in IN_PIPELINE}
-    return sample_settings(sample) | {"strategy": pipeline.remedy} | model | view
+def lab_settings(result: Run, threshold: float = 0.5, **more: Any) -> dict[str, Any]:
+    assert isinstance(result.source, Sample), "a link never carries a table"
+    model = {name: getattr(result.pipeline, name) for name in IN_PIPELINE}
+    chosen = {"strategy": result.pipeline.remedy, **model, "threshold": threshold}
+    return sample_settings(result.source) | chosen | more

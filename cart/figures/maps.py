@@ -1,17 +1,15 @@
 """The map: training rows over the region that a model flags."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from cart.checks import Flags, Floats
-from cart.evaluate.cache import Cache
-from cart.evaluate.experiment import Run
-from cart.evaluate.sources import Sample
+from cart.evaluate import Run
 from cart.figures.vocabulary import Vocabulary, capital
 from cart.models import Model
-from cart.scene import Axis, Mark, Plot, Readout, Shading
+from cart.scene import Axis, Mark, Plot, Readout
 from cart.scene.formats import share
 
 SIDE = 10  # both of a population's measurements run from 0 to this
@@ -74,35 +72,6 @@ def training_points(result: Run, view: View) -> list[Mark]:
     return marks
 
 
-def painted(result: Run, view: View, cells: int) -> Floats:
-    return view.paint(result.model, cells)
-
-
-def score_map(
-    cache: Cache,
-    view: View,
-    result: Run,
-    threshold: float,
-    raw: bool = False,
-    best: bool = False,
-    marks: Sequence[Mark] | None = None,
-    cells: int = CELLS,
-    score: Floats | None = None,
-    best_at: float | None = None,
-) -> Plot:
-    """By default, the model's own scores under its training rows.
-
-    The best boundary is where the true probability equals `best_at`, or else the threshold.
-    """
-    score = cache.call(painted, result, view, cells) if score is None else score
-    truth = None
-    if best and isinstance(result.source, Sample):
-        truth = result.source.population.best_score(centres(96), centres(96))
-    marks = training_points(result, view) if marks is None else marks
-    shading = Shading(score, threshold, raw, truth, threshold if best_at is None else best_at)
-    return view.blank._replace(marks=marks, shading=shading)
-
-
 def close_up(plot: Plot) -> Plot:
     """The upper left quarter of a map, with its points enlarged to match."""
 
@@ -120,12 +89,8 @@ def close_up(plot: Plot) -> Plot:
 
 def map_legend(plot: Plot, classes: tuple[str, str]) -> dict[str, str]:
     """A key to whatever is on a map."""
-    known = {
-        "positive": classes[0],
-        "negative": classes[1],
-        "synthetic": "Synthetic",
-        "removed": "Removed",
-    }
+    known = dict(zip(("positive", "negative"), classes, strict=True))
+    known |= {"synthetic": "Synthetic", "removed": "Removed"}
     drawn = {mark.style.split()[0] for mark in plot.marks}
     legend = {style: text for style, text in known.items() if style in drawn}
     if shading := plot.shading:

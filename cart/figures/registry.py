@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from cart.evaluate.cache import Cache
+from cart.evaluate import Cache
+from cart.figures.context import Context
 from cart.figures.controls import SEED
 from cart.figures.settings import Setting, clean
 from cart.figures.vocabulary import BELLS, Vocabulary
@@ -18,15 +19,14 @@ class Figure(NamedTuple):
     declared: tuple[Setting, ...]  # their labels have gaps for a vocabulary's words
     shows: Sequence[Callable[..., Any]]  # what "the Python behind this figure" lists first
     reads_tables: bool
-    words: Vocabulary
     settings: tuple[Setting, ...] = ()
 
     def worded(self, words: Vocabulary) -> "Figure":
         """The same figure, about other cases."""
-        return self._replace(words=words, settings=tuple(s.worded(words) for s in self.declared))
+        return self._replace(settings=tuple(s.worded(words) for s in self.declared))
 
-    def steps(self, cache: Cache, values: Mapping[str, Any]) -> Steps[Scene]:
-        result = self.function(cache, self.words, **values)
+    def steps(self, context: Context, values: Mapping[str, Any]) -> Steps[Scene]:
+        result = self.function(context, **values)
         return result if isinstance(result, Scene) else (yield from result)
 
 
@@ -36,22 +36,21 @@ FIGURES: dict[str, Figure] = {}
 def figure(
     *settings: Setting, shows: Sequence[Callable[..., Any]] = (), reads_tables: bool = False
 ) -> Callable[[Function], Function]:
-    """List a function as a figure. It gets a cache, a vocabulary, each setting and `seed`."""
+    """List a function as a figure. It gets a `Context`, then each setting and `seed`."""
 
     def register(function: Function) -> Function:
-        listed = Figure(function, (*settings, SEED), shows, reads_tables, BELLS)
+        listed = Figure(function, (*settings, SEED), shows, reads_tables)
         FIGURES[function.__name__] = listed.worded(BELLS)
         return function
 
     return register
 
 
-def draw(
-    name: str, cache: Cache | None = None, words: Vocabulary = BELLS, /, **settings: object
-) -> Scene:
+def draw(name: str, context: Context | None = None, /, **settings: object) -> Scene:
     """A figure's scene. Settings left out take their defaults; invalid ones are an error."""
-    chosen = FIGURES[name].worded(words)
+    context = context or Context(Cache())
+    chosen = FIGURES[name].worded(context.words)
     values, changes = clean(chosen.settings, settings)
     if changes:
         raise ValueError(f"figure {name!r}: {' '.join(changes)}")
-    return finish(chosen.steps(cache or Cache(), values))
+    return finish(chosen.steps(context, values))

@@ -11,16 +11,17 @@ from latex2mathml.converter import convert
 from markupsafe import Markup
 
 from cart.data.table import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
-from cart.evaluate.cache import Cache
+from cart.evaluate import Cache
 from cart.figures import FIGURES, draw
 from cart.figures.article.payoffs import SEPSIS
 from cart.figures.article.uncertainty import COMPAS
+from cart.figures.context import Context
 from cart.figures.lab import work
 from cart.figures.lab.own import EXAMPLE
 from cart.figures.lab.settings import CLASS_TABLE, GROUPS
 from cart.figures.lab.tables import OpenTable
 from cart.figures.settings import LINK_VERSION, clean
-from cart.figures.vocabulary import BELLS, capital
+from cart.figures.vocabulary import capital
 from cart.scene import formats
 from cart.scene.encoding import encode
 
@@ -30,6 +31,8 @@ from .source import listings
 
 def render_page(tables: Sequence[Path] = ()) -> str:
     """The whole document. `tables` are a teacher's own, to be offered in the lab."""
+    context = Context(Cache())
+    words = context.words
     pages = Environment(
         loader=FileSystemLoader(site_folder() / "templates"),
         autoescape=True,
@@ -44,11 +47,11 @@ def render_page(tables: Sequence[Path] = ()) -> str:
         "decimal": formats.decimal,
         "whole": formats.whole,
     }
-    pages.filters["capital"], cache = capital, Cache()
+    pages.filters["capital"] = capital
     pages.globals |= {
         "FIGURES": FIGURES,
-        "GROUPS": {title: [s.worded(BELLS) for s in group] for title, group in GROUPS.items()},
-        "words": BELLS,
+        "GROUPS": {title: [s.worded(words) for s in group] for title, group in GROUPS.items()},
+        "words": words,
         "SEPSIS": SEPSIS,
         "COMPAS": COMPAS,
         "LINK_VERSION": LINK_VERSION,
@@ -57,9 +60,9 @@ def render_page(tables: Sequence[Path] = ()) -> str:
         "NEW_WORK": work.new_work(EXAMPLE),
         "class_tables": _class_tables(tables),
         "contents": [],
-        "at": lambda name, **settings: draw(name, cache, **settings).numbers,
+        "at": lambda name, **settings: draw(name, context, **settings).numbers,
         "link": _link,
-        "preview": partial(_preview, cache),
+        "preview": partial(_preview, context),
         "listings": listings,
         "only": _only,
         "math": lambda tex: Markup(convert(tex, display="block")),
@@ -88,9 +91,9 @@ def _link(name: str, **settings: object) -> str:
     return f"#{name}?" + urlencode({"v": LINK_VERSION, **settings}).lower()
 
 
-def _preview(cache: Cache, name: str) -> tuple[dict[str, str], dict[str, Any]]:
+def _preview(context: Context, name: str) -> tuple[dict[str, str], dict[str, Any]]:
     """The HTML of a figure at its defaults, and the rest of its scene for the script to draw."""
-    scene = encode(draw(name, cache))
+    scene = encode(draw(name, context))
     return scene.pop("html"), {"scene": scene, "settings": clean(FIGURES[name].settings, {})[0]}
 
 

@@ -6,11 +6,12 @@ place in the page, which may hold the same figure twice.
 """
 
 import json
-from collections.abc import Callable
+from collections.abc import Generator
 from time import perf_counter
 from typing import Any
 
 from cart.figures import FIGURES
+from cart.figures.context import Context
 from cart.figures.lab.own import Applied, apply_code
 from cart.figures.lab.setup import Setup, set_up
 from cart.figures.lab.tables import OpenTable
@@ -26,52 +27,40 @@ from cart.worker.script import script
 
 SLICE_SECONDS = 0.03
 Json = dict[str, Any]
+Job = Steps[Json]
 
 
 class Bridge:
     def __init__(self) -> None:
-        self.jobs: dict[str, tuple[int, Steps[Json]]] = {}
+        self.jobs: dict[str, tuple[int, Job]] = {}
         self.showing: dict[str, Scene] = {}
         self.tables: dict[str, OpenTable] = {}
         self.applied: Applied | None = None
         self.cache = BoundedCache()
+        self.context = Context(self.cache)
 
     def call(self, request: str, data: bytes | None = None) -> str:
         given = json.loads(request)
-        action: Callable[..., Json] = getattr(self, f"do_{given.pop('do')}")
+        action, ticket = getattr(self, f"do_{given.pop('do')}"), given.pop("ticket", None)
         try:
             reply = action(**given, **({} if data is None else {"data": data}))
+            if isinstance(reply, Generator):
+                reply = self._advance(given["job"], ticket, reply)
         except ValueError as error:  # bad input, in words meant for the reader
             reply = {"error": str(error)}
         return json.dumps(reply, allow_nan=False)
 
-    def do_draw(
-        self, job: str, ticket: int, figure: str, settings: Json, work: Json | None = None
-    ) -> Json:
-        def steps() -> Steps[Json]:
-            values, changes = clean(FIGURES[figure].settings, settings)
-            self.showing[job] = scene = yield from self._scene(figure, values, work)
-            return {"scene": encode(scene), "settings": values, "changes": changes}
+    def do_draw(self, job: str, figure: str, settings: Json, work: Json | None = None) -> Job:
+        values, changes = clean(FIGURES[figure].settings, settings)
+        self.showing[job] = scene = yield from self._scene(figure, values, work)
+        return {"scene": encode(scene), "settings": values, "changes": changes}
 
-        return self._advance(job, ticket, steps)
+    def do_csv(self, job: str, figure: str, settings: Json, work: Json | None = None) -> Job:
+        values, _ = clean(FIGURES[figure].settings, settings)
+        return {"text": scene_csv(values, (yield from self._scene(figure, values, work)))}
 
-    def do_csv(
-        self, job: str, ticket: int, figure: str, settings: Json, work: Json | None = None
-    ) -> Json:
-        def steps() -> Steps[Json]:
-            values, _ = clean(FIGURES[figure].settings, settings)
-            scene = yield from self._scene(figure, values, work)
-            return {"text": scene_csv(values, scene)}
-
-        return self._advance(job, ticket, steps)
-
-    def do_compare(self, job: str, ticket: int, settings: Json, work: Json) -> Json:
-        def steps() -> Steps[Json]:
-            return compare_remedies(
-                self.cache, FIGURES["lab"].words, self._setup(settings, work)[1]
-            )
-
-        return self._advance(job, ticket, steps)
+    def do_compare(self, job: str, settings: Json, work: Json) -> Job:
+        return (yield from compare_remedies(self.context, self._setup(settings, work)[1]))
 
     def do_drop(self, job: str) -> Json:
         self.jobs.pop(job, None)
@@ -103,21 +92,19 @@ class Bridge:
 
     def _scene(self, figure: str, values: Json, work: Json | None) -> Steps[Scene]:
         extra = {} if work is None else {"work": self._work(work)}
-        return FIGURES[figure].steps(self.cache, values | extra)
+        return FIGURES[figure].steps(self.context, values | extra)
 
     def _work(self, plain: Json) -> Work:
         return read_work(plain)._replace(tables=self.tables, applied=self.applied)
 
     def _setup(self, settings: Json, work: Json) -> tuple[Json, Setup]:
-        lab = FIGURES["lab"]
-        values, _ = clean(lab.settings, settings)
-        return values, set_up(self.cache, lab.words, values, self._work(work))
+        values, _ = clean(FIGURES["lab"].settings, settings)
+        return values, set_up(self.context, values, self._work(work))
 
-    def _advance(self, name: str, ticket: int, start: Callable[[], Steps[Json]]) -> Json:
-        held, steps = self.jobs.pop(name, (None, None))
+    def _advance(self, name: str, ticket: int, fresh: Job) -> Json:
+        held, old = self.jobs.pop(name, (None, fresh))
         self.cache.serve(name, afresh=held != ticket)
-        if steps is None or held != ticket:
-            steps = start()
+        steps = old if held == ticket else fresh
         deadline = perf_counter() + SLICE_SECONDS
         try:
             progress = next(steps)

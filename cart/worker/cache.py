@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from cart.evaluate.cache import Cache
+from cart.evaluate import Cache
 
 T = TypeVar("T")
 BUDGET = 48 * 2**20  # bytes

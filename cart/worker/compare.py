@@ -2,14 +2,13 @@
 
 import io
 
-from cart.evaluate.cache import Cache
+from cart.evaluate import Sample
 from cart.evaluate.comparison import compare_steps
 from cart.evaluate.remedies import REMEDIES
-from cart.evaluate.sources import Sample
+from cart.figures.context import Context
 from cart.figures.controls import sample_settings
 from cart.figures.lab.own import CodeError, code_remedy
 from cart.figures.lab.setup import Setup, fingerprint
-from cart.figures.vocabulary import Vocabulary
 from cart.scene import markup
 from cart.scene.formats import share
 from cart.steps import Steps
@@ -18,9 +17,9 @@ from cart.worker.results import comparison_csv
 VIEWS = {"half": "At a threshold of 0.5", "tuned": "At tuned thresholds"}
 
 
-def compare_remedies(cache: Cache, words: Vocabulary, setup: Setup) -> Steps[dict[str, str]]:
+def compare_remedies(context: Context, setup: Setup) -> Steps[dict[str, str]]:
     """The student's code takes part if, as it stands, it has been run on these rows."""
-    source, code = setup.source, setup.applied and setup.applied.code
+    source, words, code = setup.source, context.words, setup.applied and setup.applied.code
     if isinstance(source, Sample):
         (X, y), categorical, seed = source.training(), None, source.seed
         about, p = setup.about | sample_settings(source), source.population
@@ -29,11 +28,9 @@ def compare_remedies(cache: Cache, words: Vocabulary, setup: Setup) -> Steps[dic
         X, y, categorical, seed = source.dataset()
         about = setup.about | {"seed": seed}
         subject = f"{setup.file} ({X.shape[1]} columns; target {source.table.target})"
-    own = [code_remedy(code, io.StringIO())] if code else []
+    remedies = [*REMEDIES.values(), *([code_remedy(code, io.StringIO())] if code else [])]
     try:
-        comparison = yield from compare_steps(
-            X, y, categorical, seed=seed, remedies=[*REMEDIES, *own]
-        )
+        comparison = yield from compare_steps(X, y, categorical, seed=seed, remedies=remedies)
     except CodeError as error:
         comparison, code = (yield from compare_steps(X, y, categorical, seed=seed)), None
         comparison.notes.append(f"Your code is left out, because it failed in a fold. {error}")
@@ -46,5 +43,5 @@ def compare_remedies(cache: Cache, words: Vocabulary, setup: Setup) -> Steps[dic
     html += markup.paragraphs(comparison.notes)
     if code:
         html, about["code"] = html + markup.listing("Your code, as it was compared", code), code
-    rows = fingerprint(cache, source)
+    rows = fingerprint(context.cache, source)
     return {"html": html, "csv": comparison_csv(comparison, about), "rows": rows}

@@ -6,7 +6,7 @@ Anything that a person typed goes in through `repr`, so it stays text.
 from collections.abc import Mapping
 from typing import Any
 
-from cart.evaluate.sources import Sample
+from cart.evaluate import Sample
 from cart.figures.lab.figure import CALLS
 from cart.figures.lab.setup import Setup
 from cart.figures.lab.tables import TEST_SHARE, TableRows
@@ -66,7 +66,7 @@ def _own_remedy(code: str, seed: int, imports: list[str]) -> list[str]:
 
 def _sample(sample: Sample, imports: list[str]) -> list[str]:
     imports += ["from cart.data.populations import Population"]
-    imports += ["from cart.evaluate.sources import Sample"]
+    imports += ["from cart.evaluate import Sample"]
     return [f"source = {sample!r}"]
 
 

@@ -16,6 +16,7 @@ from threadpoolctl import threadpool_limits
 
 from cart.evaluate.cache import Cache
 from cart.figures import draw
+from cart.figures.context import Context
 from cart.models import AdaBoost, DecisionTree, GradientBoosting, Model
 
 
@@ -54,12 +55,12 @@ def calls_for(figure, before, after):
         calls.append((model, None, grid))
         return paint(model, xs, ys, columns, others)
 
-    cache = Cache()
+    context = Context(Cache())
     noting = {"fit_steps": noted_fit, "predict_proba": noted_predict, "paint": noted_paint}
     with mock.patch.multiple(Model, **noting):
-        draw(figure, cache, **before)
+        draw(figure, context, **before)
         calls.clear()
-        draw(figure, cache, **after)
+        draw(figure, context, **after)
     return calls
 
 

@@ -14,11 +14,12 @@ from cart.evaluate.remedies import prepare
 from cart.figures import draw
 from cart.figures.article.payoffs import SEPSIS
 from cart.figures.article.uncertainty import COMPAS
+from cart.figures.context import Context
 from cart.metrics import Confusion
 from cart.models import AdaBoost, DecisionTree, GradientBoosting, RandomForest
 from cart.worker.cache import BoundedCache
 
-CACHE = BoundedCache()
+CONTEXT = Context(BoundedCache())
 SEEDS = range(20)
 TEMPLATES = Path(__file__).parents[2] / "site" / "templates"
 ARTICLE = re.sub(r"<[^>]+>", "", " ".join(page.read_text("utf-8") for page in TEMPLATES.iterdir()))
@@ -35,7 +36,7 @@ class over_seeds:
     """A figure's numbers as arrays, one value for each seed."""
 
     def __init__(self, figure, **settings):
-        numbers = [draw(figure, CACHE, seed=seed, **settings).numbers for seed in SEEDS]
+        numbers = [draw(figure, CONTEXT, seed=seed, **settings).numbers for seed in SEEDS]
         vars(self).update({name: np.array([n[name] for n in numbers]) for name in numbers[0]})
 
 
@@ -268,7 +269,8 @@ def test_leakage(strategy):
 def test_real():
     views = {"half": {}, "tuned": {"cut": "tuned"}, "ranking": {"metric": "average_precision"}}
     seen = [
-        {v: draw("real", CACHE, seed=seed, **s).numbers for v, s in views.items()} for seed in SEEDS
+        {v: draw("real", CONTEXT, seed=seed, **s).numbers for v, s in views.items()}
+        for seed in SEEDS
     ]
 
     def mean(view, name):

@@ -18,6 +18,7 @@ from cart.evaluate.cache import Cache
 from cart.evaluate.comparison import compare_steps
 from cart.evaluate.sources import Sample
 from cart.figures import FIGURES, draw
+from cart.figures.context import Context
 from cart.figures.lab.own import EXAMPLE, apply_code
 from cart.figures.lab.work import new_work, read_saved
 from cart.figures.settings import Choice, Toggle, clean
@@ -46,7 +47,7 @@ def trees_grown(monkeypatch):
 
 
 def test_thresholds_payoffs_and_display_never_refit(trees_grown):
-    kept = Cache()
+    kept = Context(Cache())
     draw("lab", kept)
     assert sum(trees_grown) == 50
     draw("lab", kept, threshold=0.7, raw=True, best=True, fn=-3, k=2)
@@ -54,7 +55,7 @@ def test_thresholds_payoffs_and_display_never_refit(trees_grown):
 
 
 def test_the_tree_slider_grows_only_new_trees_and_history_leaves_no_trace(trees_grown):
-    kept = Cache()
+    kept = Context(Cache())
     numbers = [draw("lab", kept, trees=trees).numbers for trees in (20, 35, 10)]
     assert sum(trees_grown) == 35
     for trees, seen in [(10, numbers[2]), (35, numbers[1])]:
@@ -94,7 +95,7 @@ def test_a_scene_is_plain_data_in_the_vocabulary_that_it_is_given(name):
     words = Vocabulary(
         "payment", "payments", "<fraud>", "honest", "sum", "hour", "low", "high", "the bank"
     )
-    scene = draw(name, None, words)
+    scene = draw(name, Context(Cache(), words))
     sent = json.dumps(encode(scene))
     assert json.dumps(encode(pickle.loads(pickle.dumps(scene)))) == sent
     assert "<fraud>" not in json.dumps(encode(scene)["html"])

@@ -5,15 +5,13 @@ import math
 import numpy as np
 
 from cart.data.populations import Population
-from cart.evaluate.cache import Cache
-from cart.evaluate.experiment import Pipeline, run, tuning
-from cart.evaluate.sources import Sample
+from cart.evaluate import Sample, tuning
 from cart.figures import charts
 from cart.figures.chips import metric_chips, payoff_chip, spoken
+from cart.figures.context import Context
 from cart.figures.controls import PAYOFFS, PREVALENCE, REMEDY, THRESHOLD
 from cart.figures.registry import figure
 from cart.figures.settings import Slider
-from cart.figures.vocabulary import Vocabulary
 from cart.metrics import Confusion, Payoffs, net_benefit
 from cart.scene import Axis, Chip, Drag, Mark, Panel, Plot, Scene
 from cart.scene.formats import decimal, percent, share
@@ -32,20 +30,15 @@ SEPSIS = Confusion(tp=2552 - 1709, fn=1709, fp=6971 - 843, tn=38455 - 2552 - (69
     shows=[Payoffs, net_benefit],
 )
 def payoff(
-    cache: Cache,
-    words: Vocabulary,
-    threshold: float,
-    prevalence: float,
-    strategy: str,
-    seed: int,
-    **cells: float,
+    context: Context, threshold: float, prevalence: float, strategy: str, seed: int, **cells: float
 ) -> Steps[Scene]:
     """Price the four outcomes, and add them up at every threshold."""
+    words = context.words
     sample = Sample(Population("island", prevalence), seed)
     payoffs = Payoffs(**cells)
-    result = yield from run(cache, sample, Pipeline(strategy))
+    result = yield from context.run(sample, strategy)
     sweep, implied = result.test.sweep, payoffs.implied_threshold
-    best = tuning(cache, sample, result).tuned_threshold(payoffs)  # not on the test rows
+    best = tuning(context.cache, sample, result).tuned_threshold(payoffs)  # not on the test rows
     along, now = sweep.along(charts.STOPS), sweep.at(threshold)
     gain, across = payoffs.expected(along), Axis("Threshold", 0, 1)
 
@@ -108,12 +101,7 @@ def payoff(
     shows=[Confusion.at_prevalence],
 )
 def shift(
-    cache: Cache,
-    words: Vocabulary,
-    prevalence: float,
-    sensitivity: float,
-    specificity: float,
-    seed: int,
+    context: Context, prevalence: float, sensitivity: float, specificity: float, seed: int
 ) -> Scene:
     """One test, given to 1,000 people. The seed only shuffles the crowd."""
     half = {"tp": sensitivity, "fn": 1 - sensitivity, "fp": 1 - specificity, "tn": specificity}

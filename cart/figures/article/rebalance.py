@@ -6,12 +6,11 @@ import numpy as np
 
 from cart.checks import Flags, Floats
 from cart.data.populations import Population
-from cart.evaluate.cache import Cache
-from cart.evaluate.experiment import Pipeline, run, tuning
+from cart.evaluate import Sample, tuning
 from cart.evaluate.remedies import model_for, prepare
-from cart.evaluate.sources import Sample
 from cart.figures import charts
 from cart.figures.chips import average_precision_chip, metric_chips, spoken
+from cart.figures.context import Context
 from cart.figures.controls import (
     BEST,
     CUT,
@@ -23,18 +22,10 @@ from cart.figures.controls import (
     TREES,
     lab_settings,
 )
-from cart.figures.maps import (
-    Plane,
-    class_points,
-    close_up,
-    map_legend,
-    points,
-    score_map,
-    training_points,
-)
+from cart.figures.maps import Plane, class_points, close_up, map_legend, points, training_points
 from cart.figures.registry import figure
 from cart.figures.settings import Choice, Slider, Toggle
-from cart.figures.vocabulary import Vocabulary, capital
+from cart.figures.vocabulary import capital
 from cart.models.forest import draw_bags
 from cart.resample import adasyn_points, smote_points, tomek_links
 from cart.resample.synthetic import interpolate
@@ -47,38 +38,37 @@ BARE = Axis("", 0, 10, ticks={})
 
 @figure(CUT, PREVALENCE, SHAPE, BEST, shows=[prepare, model_for, draw_bags])
 def strategies(
-    cache: Cache, words: Vocabulary, cut: str, prevalence: float, shape: str, best: bool, seed: int
+    context: Context, cut: str, prevalence: float, shape: str, best: bool, seed: int
 ) -> Steps[Scene]:
     """Five forests on the same cases, at 0.5 or at the threshold with the best G-mean."""
+    words = context.words
     sample = Sample(Population(shape, prevalence), seed)
-    X, y = sample.holdout(cache).train
+    X, y = sample.holdout(context.cache).train
     shown = np.flatnonzero(y | (np.arange(len(y)) % 4 == 0))
     marks = class_points(X[shown], y[shown])
-    view, panels, facts = Plane(words), [], {}
+    panels, facts, results = [], {}, {}
     for i, (remedy, label) in enumerate(MAIN_REMEDIES.items()):
-        job, count = run(cache, sample, Pipeline(remedy)), len(MAIN_REMEDIES)
-        result = yield from part(job, i / count, (i + 1) / count)
+        job, count = context.run(sample, remedy), len(MAIN_REMEDIES)
+        results[remedy] = result = yield from part(job, i / count, (i + 1) / count)
         threshold = 0.5
         if cut == "tuned":
-            threshold = tuning(cache, sample, result).tuned_threshold("g_mean")
+            threshold = tuning(context.cache, sample, result).tuned_threshold("g_mean")
         # With both classes counting equally, it is best to flag any risk above the prevalence.
-        plot = score_map(
-            cache, view, result, threshold, False, best, marks, 128, best_at=prevalence
-        )
+        score = context.paint(result, cells=128)
+        plot = context.score_map(result, threshold, False, best, marks, score, best_at=prevalence)
         chips = metric_chips(result.test.sweep.at(threshold), "g_mean", "recall", "precision")
         chips.append(average_precision_chip(result.test.sweep, short=True))
         title = f"{label} at {threshold:.2g}"
         panels.append(Panel(title, plot._replace(x=BARE, y=BARE), chips, name=remedy))
         facts[f"{remedy}_threshold"] = threshold
-    legend = map_legend(plot, words.classes) | {
-        "negative": f"{capital(words.negative)} (a quarter shown)"
-    }
+    legend = map_legend(plot, words.classes)
+    legend["negative"] += " (a quarter shown)"
     return Scene(
         panels,
         " ".join(f"{panel.title}. {spoken(panel.chips)}" for panel in panels),
         legend=legend,
         facts=facts,
-        lab=lab_settings(sample, Pipeline(), threshold=facts["plain_threshold"], best=best),
+        lab=lab_settings(results["plain"], facts["plain_threshold"], best=best),
     )
 
 
@@ -90,25 +80,21 @@ def strategies(
     shows=[draw_bags],
 )
 def bagging(
-    cache: Cache, words: Vocabulary, trees: int, bag: bool, raw: bool, best: bool, seed: int
+    context: Context, trees: int, bag: bool, raw: bool, best: bool, seed: int
 ) -> Steps[Scene]:
     """Each tree gets every positive and as many negatives, drawn afresh."""
-    sample, pipeline = (
-        Sample(Population("island", 0.02), seed),
-        Pipeline("rus", trees=trees, leaf=1),
-    )
-    result = yield from run(cache, sample, pipeline)
-    X, y = result.data.train
-    bags, seen, coverage = cache.call(_every_bag, sample)
+    words = context.words
+    sample = Sample(Population("island", 0.02), seed)
+    result = yield from context.run(sample, "rus", trees=trees, leaf=1)
+    (X, y), negative = result.data.train, capital(words.negative)
+    bags, seen, coverage = context.cache.call(_every_bag, sample)
     used = (bags if bag else seen)[trees - 1]
     marks = [
         points("unused", X[~used]),
         points("negative large" if bag else "negative", X[used & ~y]),
         points("positive", X[y]),
     ]
-    plot = score_map(
-        cache, Plane(words), result, 0.5, raw, best, marks, best_at=result.data.prevalence
-    )
+    plot = context.score_map(result, 0.5, raw, best, marks, best_at=result.data.prevalence)
 
     up, now = charts.unit_axis(""), coverage[trees - 1]
     growth = [
@@ -118,31 +104,24 @@ def bagging(
     ]
     chart = Plot(Axis("Trees", 0, TREES.high), up, growth, drag=Drag("trees"))
     counts = f"{(seen[trees - 1] & ~y).sum():,} ÷ {(~y).sum():,}"
+    formula = f"in some bag ÷ all {words.negative} = {counts}"
     chips = [
         average_precision_chip(result.test.sweep),
-        Chip(
-            "seen",
-            f"{capital(words.negative)} {words.cases} seen",
-            now,
-            percent(now),
-            f"in some bag ÷ all {words.negative} = {counts}",
-        ),
+        Chip("seen", f"{negative} {words.cases} seen", now, percent(now), formula),
         *metric_chips(result.test.sweep.at(0.5), "recall", "precision"),
     ]
-    legend = map_legend(plot, words.classes) | {
-        "negative": f"{capital(words.negative)}, in a bag",
-        "unused": f"{capital(words.negative)}, left out",
-    }
+    legend = map_legend(plot, words.classes)
+    legend |= {"negative": f"{negative}, in a bag", "unused": f"{negative}, left out"}
     return Scene(
         [
             Panel("The trees’ mean score", plot),
-            Panel(f"{capital(words.negative)} {words.cases} that some tree has seen", chart),
+            Panel(f"{negative} {words.cases} that some tree has seen", chart),
         ],
         f"A forest of {trees} undersampled trees. {spoken(chips)}",
         chips,
         legend,
         facts={"bag": bags[0].sum(), "rows": len(y)},
-        lab=lab_settings(sample, pipeline, threshold=0.5, raw=raw, best=best),
+        lab=lab_settings(result, raw=raw, best=best),
     )
 
 
@@ -165,8 +144,7 @@ def _every_bag(sample: Sample) -> tuple[Flags, Flags, Floats]:
     shows=[smote_points, interpolate, adasyn_points, tomek_links],
 )
 def smote(
-    cache: Cache,
-    words: Vocabulary,
+    context: Context,
     smote: bool,
     method: str,
     k: int,
@@ -177,20 +155,17 @@ def smote(
     seed: int,
 ) -> Steps[Scene]:
     """Make up positives between real ones until the classes balance, then train."""
+    words = context.words
     sample = Sample(Population("clusters", positives / 200, overlap=1.3), seed, rows=200)
-    pipeline = Pipeline(method if smote else "plain", k=k, tomek=tomek)
-    result = yield from run(cache, sample, pipeline)
+    result = yield from context.run(sample, method if smote else "plain", k=k, tomek=tomek)
     (X, y), rows = result.data.train, result.prepared
 
-    marks = [
-        mark
-        for mark in training_points(result, Plane(words))
-        if points or mark.style != "synthetic"
-    ]
+    marks = training_points(result, Plane(words))
+    marks = [mark for mark in marks if points or mark.style != "synthetic"]
     marks[0] = marks[0]._replace(size=1.5)
+    upper_left = X[:, 1] > X[:, 0]  # the diagonal parts the two clusters
     made = bridges = 0
     if (new := rows.synthetic) is not None:
-        upper_left = X[:, 1] > X[:, 0]  # the diagonal parts the two clusters
         made = len(new.points)
         bridges = int((upper_left[new.parent] != upper_left[new.partner]).sum())
         if points and made:
@@ -198,7 +173,7 @@ def smote(
             marks.insert(1, Mark("segments", "synthetic", *X[pairs[:, 0]].T, *X[pairs[:, 1]].T))
     removed = 0 if rows.removed is None else len(rows.removed)
 
-    plot = score_map(cache, Plane(words), result, 0.5, best=best, marks=marks)
+    plot = context.score_map(result, 0.5, best=best, marks=marks)
     chips = metric_chips(result.test.sweep.at(0.5), "recall", "precision")
     chips.append(average_precision_chip(result.test.sweep))
     tally = f"{made} synthetic {words.cases}, of which {bridges} bridge the clusters"
@@ -213,6 +188,6 @@ def smote(
         chips,
         map_legend(plot, words.classes),
         rows.notes,
-        {"bridges": bridges, "removed": removed, "small": (y & (X[:, 1] > X[:, 0])).sum()},
-        lab=lab_settings(sample, pipeline, threshold=0.5, best=best),
+        {"bridges": bridges, "removed": removed, "small": (y & upper_left).sum()},
+        lab=lab_settings(result, k=k, best=best),
     )

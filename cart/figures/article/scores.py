@@ -4,16 +4,15 @@ import numpy as np
 
 from cart.checks import Floats
 from cart.data.populations import Population
-from cart.evaluate.cache import Cache
-from cart.evaluate.experiment import Pipeline, Run, run, tuning
-from cart.evaluate.sources import Sample
+from cart.evaluate import Run, Sample, tuning
 from cart.figures import charts
 from cart.figures.chips import brier_chip, metric_chips, spoken
+from cart.figures.context import Context
 from cart.figures.controls import BEST, PREVALENCE, REMEDY, lab_settings
-from cart.figures.maps import CELLS, Plane, map_legend, painted, score_map
+from cart.figures.maps import map_legend
 from cart.figures.registry import figure
 from cart.figures.settings import Choice, Slider
-from cart.figures.vocabulary import Vocabulary, capital
+from cart.figures.vocabulary import capital
 from cart.metrics import Isotonic, correct_prior
 from cart.models import AdaBoost, GradientBoosting
 from cart.scene import Axis, Chip, Drag, Mark, Panel, Plot, Scene
@@ -31,23 +30,21 @@ ROUNDS = 60
     BEST,
     shows=[AdaBoost._rounds, GradientBoosting._rounds],
 )
-def boosting(
-    cache: Cache, words: Vocabulary, trees: int, model: str, best: bool, seed: int
-) -> Steps[Scene]:
+def boosting(context: Context, trees: int, model: str, best: bool, seed: int) -> Steps[Scene]:
     """Size each case by how hard it pulls on the next tree: its weight, or its residual."""
+    words = context.words
     sample = Sample(Population("island", 0.1, overlap=1.3), seed, rows=400)
-    pipeline = Pipeline(trees=trees, depth=2, model=model)
-    longest = yield from run(cache, sample, pipeline._replace(trees=ROUNDS))
-    result = yield from run(cache, sample, pipeline)
+    longest = yield from context.run(sample, model=model, depth=2, trees=ROUNDS)
+    result = yield from context.run(sample, model=model, depth=2, trees=trees)
     X, y = result.data.train
-    pull, (positives, hardest) = cache.call(_pulls, longest)
+    pull, (positives, hardest) = context.cache.call(_pulls, longest)
     now = min(trees, len(pull)) - 1
     size = np.sqrt(pull[now] * len(y)).clip(0.35, 4)
     marks = [
         Mark("points", "negative large", X[~y, 0], X[~y, 1], size=size[~y]),
         Mark("points", "positive small", X[y, 0], X[y, 1], size=size[y]),
     ]
-    plot = score_map(cache, Plane(words), result, 0.5, best=best, marks=marks)
+    plot = context.score_map(result, 0.5, best=best, marks=marks)
 
     rounds, up = np.arange(len(pull)) + 1, charts.unit_axis("")
     lines = [
@@ -74,14 +71,14 @@ def boosting(
         ],
         f"After {trees} rounds of boosting. {spoken(chips)}",
         chips,
-        map_legend(plot, words.classes)
-        | {
+        {
+            **map_legend(plot, words.classes),
             "line positive": f"The {y.sum()} {words.positive}",
             "line negative": f"The {y.sum()} hardest {words.negative}",
             "line guide": "An even share",
         },
         facts={"positives": y.sum(), "rows": len(y)},
-        lab=lab_settings(sample, pipeline, threshold=0.5, best=best),
+        lab=lab_settings(result, best=best),
     )
 
 
@@ -110,33 +107,26 @@ def _pulls(boosted: Run) -> tuple[Floats, Floats]:
     shows=[correct_prior, Isotonic.fit],
 )
 def calibration(
-    cache: Cache,
-    words: Vocabulary,
-    strategy: str,
-    correction: str,
-    prevalence: float,
-    best: bool,
-    seed: int,
+    context: Context, strategy: str, correction: str, prevalence: float, best: bool, seed: int
 ) -> Steps[Scene]:
     """Set the scores of new cases beside how often such cases really are positive."""
-    sample, pipeline = Sample(Population("island", prevalence), seed), Pipeline(strategy)
-    result = yield from run(cache, sample, pipeline)
-    view, weight = Plane(words), result.test.weight
-    scores = result.test.score, cache.call(painted, result, view, CELLS)
+    words = context.words
+    sample = Sample(Population("island", prevalence), seed)
+    result = yield from context.run(sample, strategy)
+    weight, scores = result.test.weight, (result.test.score, context.paint(result))
     if correction == "prior":
         trained = prevalence if strategy == "plain" else 0.5
         score, shading = (correct_prior(s, trained=trained, actual=prevalence) for s in scores)
     elif correction == "isotonic":
-        rows = tuning(cache, sample, result)
+        rows = tuning(context.cache, sample, result)
         score, shading = map(Isotonic().fit(rows.score, rows.y, rows.weight).predict, scores)
     else:
         score, shading = scores
 
     mean = float(np.average(score, weights=weight))
     plain = prevalence * (1 - prevalence)
-    formula = (
-        f"scoring every {words.case} at the prevalence = {prevalence:g} × (1 − {prevalence:g})"
-    )
+    working = f"{prevalence:g} × (1 − {prevalence:g})"
+    formula = f"scoring every {words.case} at the prevalence = {working}"
     chips = [
         Chip(
             "mean_score", "Mean score", mean, percent(mean), "Calibrated, it equals the prevalence."
@@ -145,7 +135,7 @@ def calibration(
         brier_chip(result.test.y, score, weight),
         Chip("brier_baseline", "Brier baseline", plain, decimal(plain, 4), formula),
     ]
-    plot = score_map(cache, view, result, 0.5, raw=True, best=best, score=shading)
+    plot = context.score_map(result, 0.5, raw=True, best=best, score=shading)
     curve = charts.reliability_plot(result.test.y, score, weight)
     return Scene(
         [Panel("Reliability curve", curve), Panel("The scores on the map", plot)],
@@ -153,5 +143,5 @@ def calibration(
         chips,
         {"line main": "These scores", "line guide": "Calibrated"} | map_legend(plot, words.classes),
         [] if correction == "none" else ["The lab opens with these scores uncorrected."],
-        lab=lab_settings(sample, pipeline, threshold=0.5, raw=True, best=best),
+        lab=lab_settings(result, raw=True, best=best),
     )

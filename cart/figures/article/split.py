@@ -6,9 +6,9 @@ import numpy as np
 
 from cart.checks import Floats
 from cart.data.populations import Population
-from cart.evaluate.cache import Cache
 from cart.figures import charts
 from cart.figures.chips import spoken
+from cart.figures.context import Context
 from cart.figures.maps import SIDE, Plane
 from cart.figures.registry import figure
 from cart.figures.settings import Slider
@@ -29,11 +29,12 @@ ALONG = np.linspace(0, SIDE, 401)
     Slider("depth", "Depth of the tree", 2, 1, 3),
     shows=[gini, gini_gain, grow],
 )
-def split(cache: Cache, words: Vocabulary, cut: float, weight: int, depth: int, seed: int) -> Scene:
+def split(context: Context, cut: float, weight: int, depth: int, seed: int) -> Scene:
     """Score every cut along the first axis, and grow the tree that always takes the best."""
+    words = context.words
     X, y = POPULATION.sample(ROWS, seed)
     x, weights = X[:, 0], np.where(y, weight, 1.0)
-    trees, score = cache.call(_tree, weight, depth, seed)
+    trees, score = context.cache.call(_tree, weight, depth, seed)
     root_cut = float(trees.threshold[0])
 
     goes_left: Any = x <= np.append(ALONG, [root_cut, cut])[:, None]  # (cuts, rows)

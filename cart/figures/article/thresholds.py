@@ -1,28 +1,14 @@
 """Part 1: why a rare class fools accuracy, and what a threshold does about it."""
 
 from cart.data.populations import Population
-from cart.evaluate.cache import Cache
-from cart.evaluate.experiment import Pipeline, run
-from cart.evaluate.sources import Sample
+from cart.evaluate import Sample, run
 from cart.figures import charts
-from cart.figures.chips import (
-    average_precision_chip,
-    metric_chips,
-    roc_auc_chip,
-    spoken,
-)
-from cart.figures.controls import (
-    BEST,
-    PREVALENCE,
-    PREVALENCES,
-    RAW,
-    SHAPE,
-    THRESHOLD,
-    lab_settings,
-)
-from cart.figures.maps import Plane, map_legend, score_map
+from cart.figures.chips import average_precision_chip, metric_chips, roc_auc_chip, spoken
+from cart.figures.context import Context
+from cart.figures.controls import BEST, PREVALENCE, PREVALENCES, RAW, SHAPE, THRESHOLD, lab_settings
+from cart.figures.maps import map_legend
 from cart.figures.registry import figure
-from cart.figures.vocabulary import Vocabulary, capital
+from cart.figures.vocabulary import capital
 from cart.metrics import Confusion, Sweep
 from cart.scene import Axis, Drag, Mark, Panel, Plot, Scene
 from cart.scene.formats import share, whole
@@ -34,12 +20,13 @@ PREVALENCE_TICKS = {p: share(p) for p in (0.005, 0.02, 0.1, 0.5)}
 
 @figure(PREVALENCE.but(default=0.05), SHAPE, BEST, shows=[run, Confusion.at])
 def accuracy(
-    cache: Cache, words: Vocabulary, prevalence: float, shape: str, best: bool, seed: int
+    context: Context, prevalence: float, shape: str, best: bool, seed: int
 ) -> Steps[Scene]:
     """Train the same forest at every prevalence, and judge each at a threshold of 0.5."""
+    words = context.words
     stops, results = sorted({*PREVALENCES, prevalence}), {}
     for i, p in enumerate(stops):
-        job = run(cache, Sample(Population(shape, p), seed), Pipeline())
+        job = context.run(Sample(Population(shape, p), seed))
         results[p] = yield from part(job, i / len(stops), (i + 1) / len(stops))
     calls = {p: result.test.sweep.at(0.5) for p, result in results.items()}
 
@@ -52,8 +39,8 @@ def accuracy(
     across = Axis(words.fill(PREVALENCE.label), PREVALENCE.low, PREVALENCE.high, scale="log")
     chart = Plot(across._replace(ticks=PREVALENCE_TICKS), up, marks, drag=Drag("prevalence"))
 
-    sample, result = Sample(Population(shape, prevalence), seed), results[prevalence]
-    plot = score_map(cache, Plane(words), result, 0.5, best=best)
+    result = results[prevalence]
+    plot = context.score_map(result, 0.5, best=best)
     chips = metric_chips(now, "accuracy", "baseline", "recall", "precision")
     lines = {"line main": "Accuracy", "line guide": "Baseline", "line positive": "Recall"}
     return Scene(
@@ -61,27 +48,22 @@ def accuracy(
         f"With {share(prevalence)} of {words.cases} {words.positive}. {spoken(chips)}",
         chips,
         map_legend(plot, words.classes) | lines,
-        facts={"positives": result.data.train.y.sum(), "rows": sample.rows},
-        lab=lab_settings(sample, Pipeline(), threshold=0.5, best=best),
+        facts={"positives": result.data.train.y.sum(), "rows": len(result.data.train.y)},
+        lab=lab_settings(result, best=best),
     )
 
 
 @figure(THRESHOLD.but(default=0.15), PREVALENCE, RAW, BEST, shows=[Confusion.at, Sweep.of])
 def threshold(
-    cache: Cache,
-    words: Vocabulary,
-    threshold: float,
-    prevalence: float,
-    raw: bool,
-    best: bool,
-    seed: int,
+    context: Context, threshold: float, prevalence: float, raw: bool, best: bool, seed: int
 ) -> Steps[Scene]:
     """One forest. Only the score at which a case is flagged changes."""
+    words = context.words
     sample = Sample(Population("island", prevalence), seed)
-    result = yield from run(cache, sample, Pipeline())
+    result = yield from context.run(sample)
     calls = result.test.sweep.at(threshold)
 
-    plot = score_map(cache, Plane(words), result, threshold, raw, best)
+    plot = context.score_map(result, threshold, raw, best)
     scores = charts.histogram(result.test, threshold, capital(words.cases))
     chips = metric_chips(calls, "recall", "precision", "specificity", "f1", "accuracy", "baseline")
     return Scene(
@@ -94,7 +76,7 @@ def threshold(
         chips,
         map_legend(plot, words.classes),
         facts={"found": calls.tp, "missed": calls.fn, "alarms": calls.fp, "total": calls.total},
-        lab=lab_settings(sample, Pipeline(), threshold=threshold, raw=raw, best=best),
+        lab=lab_settings(result, threshold, raw=raw, best=best),
     )
 
 
@@ -103,11 +85,10 @@ def threshold(
     PREVALENCE.but(label="Share {positive} among new {cases}"),
     shows=[Sweep.of, Sweep.at_prevalence],
 )
-def curves(
-    cache: Cache, words: Vocabulary, threshold: float, prevalence: float, seed: int
-) -> Steps[Scene]:
+def curves(context: Context, threshold: float, prevalence: float, seed: int) -> Steps[Scene]:
     """One forest, tested on batches with more or fewer positives."""
-    result = yield from run(cache, Sample(Population("island", 0.05), seed), Pipeline())
+    words = context.words
+    result = yield from context.run(Sample(Population("island", 0.05), seed))
     sweep = result.test.counted.at_prevalence(prevalence)
     even = charts.precision_line(result.test.counted.at_prevalence(0.5), "ghost")
 

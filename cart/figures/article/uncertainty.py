@@ -3,16 +3,15 @@
 import numpy as np
 
 from cart.data.populations import Population
-from cart.evaluate.cache import Cache
-from cart.evaluate.experiment import Pipeline, Run, run
+from cart.evaluate import Run, Sample
 from cart.evaluate.report import LABELS
-from cart.evaluate.sources import Sample
 from cart.figures import charts
 from cart.figures.chips import WORDING, metric_chips, shown, spoken
+from cart.figures.context import Context
 from cart.figures.maps import SIDE
 from cart.figures.registry import figure
 from cart.figures.settings import Choice, Slider, Toggle
-from cart.figures.vocabulary import Vocabulary, capital
+from cart.figures.vocabulary import capital
 from cart.metrics import Confusion, average, by_group, interval, wilson
 from cart.scene import Axis, Chip, Mark, Panel, Plot, Scene
 from cart.scene.formats import percent
@@ -49,15 +48,15 @@ def metric_choice(*names: str) -> Choice:
     metric_choice("recall", "precision", "f1", "mcc"),
     shows=[wilson, interval, _test],
 )
-def noise(
-    cache: Cache, words: Vocabulary, positives: int, draws: int, metric: str, seed: int
-) -> Steps[Scene]:
+def noise(context: Context, positives: int, draws: int, metric: str, seed: int) -> Steps[Scene]:
     """Take one forest's two error rates as the truth, and draw test results from them."""
+    words = context.words
     sample = Sample(Population("island", PREVALENCE), 0)  # the seed draws test sets, not forests
-    truth = (yield from run(cache, sample, Pipeline())).test.sweep.at(0.1)
+    truth = (yield from context.run(sample)).test.sweep.at(0.1)
     negatives = round(positives * (1 - PREVALENCE) / PREVALENCE)
     tests = [
-        cache.call(_test, truth, positives, negatives, metric, (seed, i)) for i in range(draws)
+        context.cache.call(_test, truth, positives, negatives, metric, (seed, i))
+        for i in range(draws)
     ]
     estimate, low, high = np.array(tests).T
     true = getattr(truth, metric)
@@ -106,16 +105,17 @@ def noise(
     shows=[average, by_group],
 )
 def slices(
-    cache: Cache, words: Vocabulary, data: str, how: str, metric: str, groups: bool, seed: int
+    context: Context, data: str, how: str, metric: str, groups: bool, seed: int
 ) -> Steps[Scene]:
     """One set of calls, averaged over its two classes and split by group."""
+    words = context.words
     if data == "compas":
         parts = {name.lower(): calls for name, calls in COMPAS.items()}
         labels, classes = list(COMPAS), ["Charged again", "Not charged"]
     else:
         sample = Sample(Population("clusters", 0.05, overlap=1.3), seed)
-        result = yield from run(cache, sample, Pipeline())
-        parts = {"all": result.test.sweep.at(0.3), **cache.call(_halves, result)}
+        result = yield from context.run(sample)
+        parts = {"all": result.test.sweep.at(0.3), **context.cache.call(_halves, result)}
         labels = [capital(f"{word} {words.cases}") for word in ("all", words.low_x, words.high_x)]
         classes = list(words.classes)
     calls = next(iter(parts.values()))

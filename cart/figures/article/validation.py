@@ -7,19 +7,18 @@ import numpy as np
 
 from cart.checks import Floats
 from cart.data.populations import Rows
-from cart.evaluate.cache import Cache
+from cart.evaluate import Cache, Pipeline, run
 from cart.evaluate.comparison import compare_steps
-from cart.evaluate.experiment import Pipeline, run
 from cart.evaluate.remedies import REMEDIES, prepare
 from cart.evaluate.report import LABELS, Comparison
 from cart.evaluate.validation import Dataset, fold_steps
 from cart.figures import charts
 from cart.figures.chips import spoken
+from cart.figures.context import Context
 from cart.figures.controls import CUT, REMEDY, TREES
 from cart.figures.maps import class_points, points
 from cart.figures.registry import figure
 from cart.figures.settings import Choice
-from cart.figures.vocabulary import Vocabulary, capital
 from cart.scene import Axis, Chip, Mark, Panel, Plot, Scene
 from cart.scene.formats import decimal
 from cart.steps import Steps, finish
@@ -46,16 +45,14 @@ def validate_on_noise(remedy: str, order: str, seed: int) -> tuple[Floats, Rows,
     REMEDY.but(label="By", default="ros", options={"ros": "Copying", "smote": "SMOTE"}),
     shows=[validate_on_noise, fold_steps],
 )
-def leakage(cache: Cache, words: Vocabulary, order: str, strategy: str, seed: int) -> Scene:
+def leakage(context: Context, order: str, strategy: str, seed: int) -> Scene:
     """The labels have nothing to do with the measurements, so no honest score beats chance."""
-    results = {when: cache.call(validate_on_noise, strategy, when, seed) for when in ORDERS}
+    positive, negative = context.words.classes
+    results = {when: context.cache.call(validate_on_noise, strategy, when, seed) for when in ORDERS}
     areas, training, test = results[order]
     negatives, positives = class_points(*training)
-    marks = [
-        negatives._replace(style="negative large"),
-        positives,
-        points("tested", test.X[test.y]),
-    ]
+    marks = [negatives._replace(style="negative large"), positives]
+    marks.append(points("tested", test.X[test.y]))
     first_fold = Plot(Axis("Noise", 0, 1, ticks={}), Axis("More noise", 0, 1, ticks={}), marks)
 
     spread = fold_plot(
@@ -77,9 +74,9 @@ def leakage(cache: Cache, words: Vocabulary, order: str, strategy: str, seed: in
         f"Resampling {order} the split, on pure noise. {spoken(chips)}",
         chips,
         {
-            "positive": f"{capital(words.positive)}, to train on",
-            "negative": f"{capital(words.negative)}, to train on",
-            "tested": f"{capital(words.positive)}, to test on",
+            "positive": f"{positive}, to train on",
+            "negative": f"{negative}, to train on",
+            "tested": f"{positive}, to test on",
             "fold": "One fold",
             "line guide": "Chance",
         },
@@ -112,11 +109,9 @@ def fold_plot(rows: Mapping[str, Sequence[float] | Floats], across: Axis, lit: s
     shows=[fold_steps],
     reads_tables=True,
 )
-def real(
-    cache: Cache, words: Vocabulary, metric: str, cut: str, trees: int, seed: int
-) -> Steps[Scene]:
+def real(context: Context, metric: str, cut: str, trees: int, seed: int) -> Steps[Scene]:
     """Cross-validate every remedy on the thyroid table, as `cart-lab compare` does."""
-    comparison = yield from cache.steps(_compare_on_thyroid, cache, trees, seed)
+    comparison = yield from context.cache.steps(_compare_on_thyroid, context.cache, trees, seed)
     estimates = {name: getattr(r, cut)[metric] for name, r in comparison.remedies.items()}
     rows = {r.label: estimates[name].folds for name, r in comparison.remedies.items()}
 

@@ -5,10 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from cart.evaluate.cache import Cache
-from cart.evaluate.experiment import Run, run
+from cart.evaluate import Run, Sample, run
 from cart.evaluate.remedies import model_for, prepare
-from cart.evaluate.sources import Sample
 from cart.figures import charts
 from cart.figures.chips import (
     average_precision_chip,
@@ -19,13 +17,13 @@ from cart.figures.chips import (
     shown,
     spoken,
 )
+from cart.figures.context import Context
 from cart.figures.lab.own import Applied
 from cart.figures.lab.settings import FOR_SAMPLES, FOR_TABLES, GROUPS, MODELS, REMEDY_LABELS, SAMPLE
 from cart.figures.lab.setup import Setup, Undecided, fingerprint, set_up
 from cart.figures.lab.work import Pinned, Work
-from cart.figures.maps import View, class_points, map_legend, points, score_map, training_points
+from cart.figures.maps import View, class_points, map_legend, points
 from cart.figures.registry import FIGURES, figure
-from cart.figures.vocabulary import Vocabulary
 from cart.metrics import Payoffs, interval
 from cart.metrics.confusion import CELLS
 from cart.scene import Chip, Mark, Panel, Plot, Scene, markup
@@ -39,14 +37,15 @@ NO_WORK = Work()
 @figure(
     *(setting for group in GROUPS.values() for setting in group), shows=[prepare, model_for, run]
 )
-def lab(cache: Cache, words: Vocabulary, work: Work = NO_WORK, **settings: Any) -> Steps[Scene]:
+def lab(context: Context, work: Work = NO_WORK, **settings: Any) -> Steps[Scene]:
     """Any data, any remedy, any model."""
     extras: dict[str, Any] = {"unused": FOR_TABLES if settings["source"] == SAMPLE else FOR_SAMPLES}
     try:
-        setup = set_up(cache, words, settings, work)
+        setup = set_up(context, settings, work)
     except Undecided as reason:
         panel = Panel("Nothing to train on yet", html=markup.paragraphs([str(reason)]), name="wait")
         return Scene([panel], str(reason), extras=extras | {"chooser": reason.chooser})
+    cache, words, _ = context = context._replace(view=setup.view)
     rows = cache.call(fingerprint, cache, setup.source)
     extras |= {"chooser": setup.chooser, "rows": rows, "notRun": setup.not_run}
     extras["picks"] = setup.picks and setup.picks._asdict()
@@ -66,17 +65,15 @@ def lab(cache: Cache, words: Vocabulary, work: Work = NO_WORK, **settings: Any) 
     threshold, classes = settings["threshold"], setup.classes
     reliability, score_chips = cache.call(_whatever_the_threshold, result)
     own = setup.applied if settings["strategy"] == "own" else None
-    if own:
-        marks, count = cache.call(_own_points, own, setup.view), len(own.rows.y)
-    else:
-        marks, count = cache.call(training_points, result, setup.view), len(y)
+    marks = cache.call(_own_points, own, setup.view) if own else None
+    count = len(own.rows.y if own else y)
     sweep = result.test.sweep
     calls = sweep.at(threshold)
     payoffs = Payoffs(**{cell: settings[cell] for cell in CELLS})
     chips = [_with_interval(chip, result, threshold) for chip in metric_chips(calls, *CALLS)]
     chips += [*score_chips, payoff_chip(payoffs, calls)]
 
-    plot = score_map(cache, setup.view, result, threshold, settings["raw"], settings["best"], marks)
+    plot = context.score_map(result, threshold, settings["raw"], settings["best"], marks)
     legend = map_legend(plot, classes)
     old_roc, old_precision, comparison = [], [], []
     if pinned := work.pinned:
@@ -109,13 +106,10 @@ def _own_points(own: Applied, view: View) -> list[Mark]:
 
 
 def _whatever_the_threshold(result: Run) -> tuple[Plot, list[Chip]]:
-    scored = result.test.y, result.test.score, result.test.weight
-    chips = [
-        average_precision_chip(result.test.sweep, short=True),
-        roc_auc_chip(result.test.sweep),
-        brier_chip(*scored),
-    ]
-    return charts.reliability_plot(*scored), chips
+    test, weight = result.test, result.test.weight
+    chips = [average_precision_chip(test.sweep, short=True), roc_auc_chip(test.sweep)]
+    chips.append(brier_chip(test.y, test.score, weight))
+    return charts.reliability_plot(test.y, test.score, weight), chips
 
 
 def _with_interval(chip: Chip, result: Run, threshold: float) -> Chip:
@@ -137,12 +131,8 @@ def _name(settings: dict[str, Any], setup: Setup) -> str:
         else f"{setup.file} ({about['target']} = {about['positive class']}, "
         f"from {len(setup.source.columns)} columns)"
     )
-    words = [
-        MODELS[s["model"]],
-        REMEDY_LABELS[s["strategy"]],
-        data,
-        f"threshold {s['threshold']:g}",
-    ]
+    words = [MODELS[s["model"]], REMEDY_LABELS[s["strategy"]], data]
+    words.append(f"threshold {s['threshold']:g}")
     told = ("source", "model", "strategy", "shape", "prevalence", "threshold", "drawn", "use")
     ignored = (*told, "raw", "best", *(FOR_TABLES if on_sample else FOR_SAMPLES))
     for setting in FIGURES["lab"].settings:

@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 
 from cart.checks import Flags, Floats
-from cart.evaluate.cache import Cache
+from cart.evaluate import Cache, Source
 from cart.evaluate.remedies import Options, Prepared, Remedy, own_remedy, prepare
-from cart.evaluate.sources import Source
 
 FILE = "your remedy"
 MAX_ROWS = 400_000

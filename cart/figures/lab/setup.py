@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from cart.data.populations import Population
-from cart.evaluate.cache import Cache
-from cart.evaluate.experiment import Pipeline
-from cart.evaluate.sources import Sample
+from cart.evaluate import Cache, Pipeline, Sample
+from cart.figures.context import Context
 from cart.figures.controls import IN_PIPELINE
 from cart.figures.lab.chooser import chooser
 from cart.figures.lab.own import Applied
@@ -15,7 +14,6 @@ from cart.figures.lab.settings import SAMPLE
 from cart.figures.lab.tables import TEST_SHARE, Picks, Ranked, TableRows, map_columns, open_thyroid
 from cart.figures.lab.work import MAX_EDITS, Work
 from cart.figures.maps import Plane, View
-from cart.figures.vocabulary import Vocabulary
 
 DRAWN = "Your drawing changes the training {cases} only. The test {cases} are as they were."
 
@@ -60,7 +58,7 @@ class Undecided(ValueError):
         self.chooser = chooser
 
 
-def set_up(cache: Cache, words: Vocabulary, s: Mapping[str, Any], work: Work) -> Setup:
+def set_up(context: Context, s: Mapping[str, Any], work: Work) -> Setup:
     pipeline = Pipeline(s["strategy"], **{name: s[name] for name in IN_PIPELINE})
     if s["source"] == SAMPLE:
         population = Population(s["shape"], s["prevalence"], s["overlap"], s["noise"])
@@ -69,10 +67,10 @@ def set_up(cache: Cache, words: Vocabulary, s: Mapping[str, Any], work: Work) ->
             raise Undecided(
                 f"The drawing has {marks:,} marks; the limit is {MAX_EDITS:,}. Undo, or start over."
             )
-        note = words.fill(DRAWN)
-        setup = Setup(sample, Plane(words), pipeline, words.classes, [note] if sample.edits else [])
+        notes = [context.words.fill(DRAWN)] if sample.edits else []
+        setup = Setup(sample, Plane(context.words), pipeline, context.words.classes, notes)
     else:
-        setup = _from_table(cache, s, work, pipeline)
+        setup = _from_table(context.cache, s, work, pipeline)
     applied = work.applied
     if applied is None or (applied.source, applied.code) != (setup.source, work.code):
         return setup

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from cart.checks import Floats
-from cart.evaluate.cache import Cache
+from cart.evaluate import Cache
 from cart.evaluate.sources import Holdout
 from cart.evaluate.validation import Dataset, impute
 from cart.figures.maps import centres

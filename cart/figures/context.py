@@ -1,0 +1,49 @@
+"""What a figure is handed besides its settings, and the steps that most figures take with it."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from cart.checks import Floats
+from cart.evaluate import Cache, Pipeline, Run, Sample, Source, run
+from cart.figures.maps import CELLS, Plane, View, centres, training_points
+from cart.figures.vocabulary import BELLS, Vocabulary
+from cart.scene import Mark, Plot, Shading
+from cart.steps import Steps
+
+
+class Context(NamedTuple):
+    cache: Cache
+    words: Vocabulary = BELLS
+    view: View | None = None  # by default, a population's own two measurements
+
+    def run(self, source: Source, remedy: str = "plain", **options: Any) -> Steps[Run]:
+        return run(self.cache, source, Pipeline(remedy, **options))
+
+    def paint(self, result: Run, cells: int = CELLS) -> Floats:
+        return self.cache.call(_paint, result, self.view or Plane(self.words), cells)
+
+    def score_map(
+        self,
+        result: Run,
+        threshold: float,
+        raw: bool = False,
+        best: bool = False,
+        marks: Sequence[Mark] | None = None,
+        score: Floats | None = None,
+        best_at: float | None = None,
+    ) -> Plot:
+        """By default, the model's own scores under its training rows.
+
+        The best boundary is where the true probability equals `best_at`, or else the threshold.
+        """
+        view, truth = self.view or Plane(self.words), None
+        if best and isinstance(result.source, Sample):
+            truth = result.source.population.best_score(centres(96), centres(96))
+        score = self.paint(result) if score is None else score
+        marks = self.cache.call(training_points, result, view) if marks is None else marks
+        shading = Shading(score, threshold, raw, truth, threshold if best_at is None else best_at)
+        return view.blank._replace(marks=marks, shading=shading)
+
+
+def _paint(result: Run, view: View, cells: int) -> Floats:
+    return view.paint(result.model, cells)
