@@ -24,10 +24,14 @@ class Cache:
 
     def call(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """`function(*arguments)`, worked out only the first time."""
-        known: T | None = self.get(key := (function, *arguments))
+        known: T | None = self.get(key := self._key(function, *arguments))
         return self.put(key, function(*arguments)) if known is None else known
 
     def steps(self, job: Callable[[*Arguments], Steps[T]], *arguments: *Arguments) -> Steps[T]:
         """The same for a long job."""
-        known: T | None = self.get(key := (job, *arguments))
+        known: T | None = self.get(key := self._key(job, *arguments))
         return self.put(key, (yield from job(*arguments))) if known is None else known
+
+    def _key(self, *parts: object) -> Hashable:
+        # A cache that held itself would outlive its owner until the next garbage collection.
+        return tuple([part for part in parts if part is not self])

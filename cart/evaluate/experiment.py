@@ -78,15 +78,12 @@ def run(cache: Cache, source: Source, pipeline: Pipeline) -> Steps[Run]:
     """Apply the remedy to the training rows, fit the model, and score the test rows."""
     if not as_remedy(pipeline.remedy).uses_k:  # a setting that is not used must not refit
         pipeline = pipeline._replace(k=Pipeline().k)
-    data = source.holdout(cache)
-    prepared = _prepare(cache, source, data, pipeline)
-    if (known := cache.get(key := (run, source, pipeline))) is None:
-        model = yield from _fit(cache, source, prepared, pipeline, data.seed)
-        known = cache.put(key, (model, Scores.of(model, data.test, data.prevalence)))
-    return Run(source, pipeline, data, prepared, *known)
+    rows = _prepare(cache, source, pipeline)
+    model, test = yield from cache.steps(_fit_and_score, cache, source, pipeline)
+    return Run(source, pipeline, source.holdout(cache), rows, model, test)
 
 
-def evaluate(source: Source, pipeline: Pipeline) -> Scores:
+def scores(source: Source, pipeline: Pipeline) -> Scores:
     """`run`, for a script that wants only the scores."""
     return finish(run(Cache(), source, pipeline)).test
 
@@ -98,27 +95,37 @@ def tuning(cache: Cache, sample: Sample, result: Run) -> Scores:
     return known or cache.put(key, Scores.of(result.model, rows, prevalence))
 
 
-def _prepare(cache: Cache, source: Source, data: Holdout, pipeline: Pipeline) -> Prepared:
+def _prepare(cache: Cache, source: Source, pipeline: Pipeline) -> Prepared:
     remedy = as_remedy(pipeline.remedy)
     model = "forest" if remedy.sampling and pipeline.model == "forest" else "tree"  # bags or none
-    if known := cache.get(key := (prepare, source, remedy, pipeline.k, pipeline.tomek, model)):
-        return Prepared(*known)
-    options = pipeline.k, data.seed, data.categorical, model
-    if not pipeline.tomek:
-        return cache.put(key, prepare(remedy, data.train.X, data.train.y, *options))
-    first = _prepare(cache, source, data, pipeline._replace(tomek=False))
-    cleaned = prepare("tomek", first.X, first.y, *options)
-    return cache.put(key, cleaned._replace(notes=first.notes, synthetic=first.synthetic))
+    return cache.call(_resample, cache, source, remedy, model, pipeline.k, pipeline.tomek)
 
 
-def _fit(cache: Cache, source: Source, rows: Prepared, pipeline: Pipeline, seed: int) -> Steps[Any]:
+def _resample(
+    cache: Cache, source: Source, remedy: Remedy, model: str, k: int, tomek: bool
+) -> Prepared:
+    data = source.holdout(cache)
+    if not tomek:
+        return prepare(remedy, *data.train, k, data.seed, data.categorical, model)
+    first = cache.call(_resample, cache, source, remedy, model, k, False)
+    cleaned = prepare("tomek", first.X, first.y, categorical=data.categorical)
+    return cleaned._replace(notes=first.notes, synthetic=first.synthetic)
+
+
+def _fit_and_score(cache: Cache, source: Source, pipeline: Pipeline) -> Steps[tuple[Model, Scores]]:
+    model, data = (yield from fitted(cache, source, pipeline)), source.holdout(cache)
+    return model, Scores.of(model, data.test, data.prevalence)
+
+
+def fitted(cache: Cache, source: Source, pipeline: Pipeline) -> Steps[Any]:
     """Fewer trees are the first few of those grown already; a forest grows only the rest."""
+    rows, seed = _prepare(cache, source, pipeline), source.holdout(cache).seed
     remedy, kind, trees, depth, leaf, max_features, *_ = pipeline
     if callable(kind):
         own = kind()
         own.fit(rows.X, rows.y)
         return own
-    grown, model = cache.get(key := (_fit, source, pipeline._replace(trees=0))) or (0, None)
+    grown, model = cache.get(key := (fitted, source, pipeline._replace(trees=0))) or (0, None)
     if model is None or (grown < trees and kind != "tree"):
         if model is not None and kind == "forest":
             model = copy.copy(model).set_params(n_estimators=trees, warm_start=True)

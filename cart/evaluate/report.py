@@ -20,6 +20,7 @@ LABELS = {
     "accuracy": "Accuracy",
     "baseline": "Majority baseline",
     "prevalence": "Prevalence",
+    "false_positive_rate": "False alarm rate",
     "npv": "NPV",
     "informedness": "Informedness",
     "markedness": "Markedness",

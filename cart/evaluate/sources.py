@@ -49,5 +49,8 @@ class Sample(NamedTuple):
         return cache.call(Population.held_out, alike, self.seed, purpose)
 
     def holdout(self, cache: Cache) -> Holdout:
-        train, test = cache.call(Sample.training, self), self.held_out(cache)
-        return Holdout(train, test, self.seed, prevalence=self.population.prevalence)
+        return cache.call(Sample._holdout, self, cache)
+
+    def _holdout(self, cache: Cache) -> Holdout:
+        prevalence = self.population.prevalence
+        return Holdout(self.training(), self.held_out(cache), self.seed, prevalence=prevalence)

@@ -4,6 +4,7 @@ import numpy as np
 
 from cart.checks import Flags, Floats, Ints
 from cart.evaluate import Scores
+from cart.evaluate.report import LABELS
 from cart.metrics import Confusion, Sweep, reliability
 from cart.metrics.confusion import CELLS
 from cart.scene import Axis, Drag, Mark, Panel, Plot, markup
@@ -66,38 +67,30 @@ def thinned(sweep: Sweep, most: int = 200) -> Ints:
     return np.flatnonzero(kept)
 
 
-def roc_line(sweep: Sweep, style: str = "main") -> Mark:
-    at = thinned(sweep)
-    return Mark("line", style, sweep.false_positive_rate[at], sweep.recall[at])
-
-
 def precision_line(sweep: Sweep, style: str = "main") -> Mark:
     at = thinned(sweep)
     return Mark("steps", style, sweep.recall[at], sweep.precision[np.maximum(at, 1)])
 
 
 def roc_plot(sweep: Sweep, threshold: float, *behind: Mark) -> Plot:
-    now, stops = sweep.at(threshold), sweep.along(STOPS)
-    marks = [
-        Mark("line", "guide", [0, 1], [0, 1]),
-        *behind,
-        roc_line(sweep),
-        Mark("points", "handle", now.false_positive_rate, now.recall),
-    ]
-    drag = Drag("threshold", stops.false_positive_rate, stops.recall, STOPS.tolist())
-    return Plot(unit_axis("False alarm rate"), unit_axis("Recall"), marks, drag=drag)
+    at = thinned(sweep)
+    curve = Mark("line", "main", sweep.false_positive_rate[at], sweep.recall[at])
+    marks = [Mark("line", "guide", [0, 1], [0, 1]), *behind, curve]
+    return _with_handle(sweep, threshold, "false_positive_rate", "recall", marks)
 
 
 def precision_plot(sweep: Sweep, threshold: float, *behind: Mark) -> Plot:
+    guessing = Mark("line", "guide", [0, 1], sweep.at(threshold).prevalence)
+    marks = [guessing, *behind, precision_line(sweep)]
+    return _with_handle(sweep, threshold, "recall", "precision", marks)
+
+
+def _with_handle(sweep: Sweep, threshold: float, x: str, y: str, marks: list[Mark]) -> Plot:
+    """One metric against another, with a point at the threshold that can be dragged."""
     now, stops = sweep.at(threshold), sweep.along(STOPS)
-    marks = [
-        Mark("line", "guide", [0, 1], now.prevalence),
-        *behind,
-        precision_line(sweep),
-        Mark("points", "handle", now.recall, now.precision),
-    ]
-    drag = Drag("threshold", stops.recall, stops.precision, STOPS.tolist())
-    return Plot(unit_axis("Recall"), unit_axis("Precision"), marks, drag=drag)
+    handle = Mark("points", "handle", getattr(now, x), getattr(now, y))
+    drag = Drag("threshold", getattr(stops, x), getattr(stops, y), STOPS.tolist())
+    return Plot(unit_axis(LABELS[x]), unit_axis(LABELS[y]), [*marks, handle], drag=drag)
 
 
 def reliability_plot(y: Flags, score: Floats, weight: Floats) -> Plot:

@@ -1,6 +1,7 @@
 """What a figure is handed besides its settings, and the steps that most figures take with it."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from cart.checks import Floats
@@ -9,6 +10,8 @@ from cart.figures.maps import CELLS, Plane, View, centres, training_points
 from cart.figures.vocabulary import BELLS, Vocabulary
 from cart.scene import Mark, Plot, Shading
 from cart.steps import Steps
+
+IN_PIPELINE = ("trees", "depth", "leaf", "model", "k", "tomek")  # the lab's, under the same names
 
 
 class Context(NamedTuple):
@@ -47,3 +50,14 @@ class Context(NamedTuple):
 
 def _paint(result: Run, view: View, cells: int) -> Floats:
     return view.paint(result.model, cells)
+
+
+def sample_settings(sample: Sample) -> dict[str, Any]:
+    return asdict(sample.population) | {"rows": sample.rows, "seed": sample.seed}
+
+
+def lab_settings(result: Run, threshold: float = 0.5, **more: Any) -> dict[str, Any]:
+    assert isinstance(result.source, Sample), "a link never carries a table"
+    model = {name: getattr(result.pipeline, name) for name in IN_PIPELINE}
+    chosen = {"strategy": result.pipeline.remedy, **model, "threshold": threshold}
+    return sample_settings(result.source) | chosen | more

@@ -1,20 +1,16 @@
-"""The settings that several figures share, and how they describe an experiment to the lab."""
-
-from dataclasses import asdict
-from typing import Any
+"""The settings that several figures share."""
 
 from cart.data.populations import SHAPES
-from cart.evaluate import Run, Sample
 from cart.evaluate.remedies import REMEDIES
-from cart.figures.settings import Choice, Slider, Toggle
+from cart.evaluate.report import LABELS
+from cart.figures.settings import Choice, Slider, Toggle, titled
 
 PREVALENCES = (0.005, 0.0075, 0.01, 0.015, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)
 MAIN_REMEDIES = {name: REMEDIES[name].label for name in ("plain", "weights", "ros", "rus", "smote")}
+BOOSTERS = {"adaboost": "AdaBoost", "gradient": "Gradient boosting"}
 
 SEED = Slider("seed", "Seed", 0, 0, 9999, widget="number")
-SHAPE = Choice(
-    "shape", "Where the {positive} {cases} lie", "island", {name: name.title() for name in SHAPES}
-)
+SHAPE = Choice("shape", "Where the {positive} {cases} lie", "island", titled(*SHAPES))
 PREVALENCE = Slider(
     "prevalence", "Share that is {positive}", 0.02, 0.005, 0.5, 0.005, True, PREVALENCES
 )
@@ -32,15 +28,6 @@ PAYOFFS = (
     Slider("tn", "If rightly passed", 0.0, -1000, 1000, 0.5, widget="number"),
 )
 
-IN_PIPELINE = ("trees", "depth", "leaf", "model", "k", "tomek")  # the lab's, under the same names
 
-
-def sample_settings(sample: Sample) -> dict[str, Any]:
-    return asdict(sample.population) | {"rows": sample.rows, "seed": sample.seed}
-
-
-def lab_settings(result: Run, threshold: float = 0.5, **more: Any) -> dict[str, Any]:
-    assert isinstance(result.source, Sample), "a link never carries a table"
-    model = {name: getattr(result.pipeline, name) for name in IN_PIPELINE}
-    chosen = {"strategy": result.pipeline.remedy, **model, "threshold": threshold}
-    return sample_settings(result.source) | chosen | more
+def metric_choice(*names: str) -> Choice:
+    return Choice("metric", "Metric", names[0], {name: LABELS[name] for name in names})

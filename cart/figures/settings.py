@@ -91,6 +91,11 @@ class Toggle(Setting):
         return "true, false"
 
 
+def titled(*values: str) -> dict[str, str]:
+    """A choice's options, where each value is its own label."""
+    return {value: value.title() for value in values}
+
+
 def clean(
     settings: Sequence[Setting], given: Mapping[str, object]
 ) -> tuple[dict[str, Any], list[str]]:

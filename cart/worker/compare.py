@@ -5,8 +5,7 @@ import io
 from cart.evaluate import Sample
 from cart.evaluate.comparison import compare_steps
 from cart.evaluate.remedies import REMEDIES
-from cart.figures.context import Context
-from cart.figures.controls import sample_settings
+from cart.figures.context import Context, sample_settings
 from cart.figures.lab.own import CodeError, code_remedy
 from cart.figures.lab.setup import Setup, fingerprint
 from cart.scene import markup

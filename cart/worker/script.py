@@ -19,12 +19,11 @@ def script(settings: Mapping[str, Any], setup: Setup) -> str:
             "Press Run first: a script prints the numbers on show, and there are none."
         )
     source, options = setup.source, {n: repr(v) for n, v in setup.pipeline._asdict().items()}
-    imports = [
-        "from cart import metrics",
-        "from cart.evaluate.experiment import Pipeline, evaluate",
-    ]
+    imports = ["from cart import metrics", "from cart.evaluate import Pipeline, scores"]
     if isinstance(source, Sample):
-        lines = _sample(source, imports)
+        imports += ["from cart.data.populations import Population"]
+        imports += ["from cart.evaluate import Sample"]
+        lines = [f"source = {source!r}"]
     else:
         lines = _table(source, None if settings["source"] == "thyroid" else setup.file, imports)
     if setup.applied and settings["strategy"] == "own":
@@ -34,7 +33,7 @@ def script(settings: Mapping[str, Any], setup: Setup) -> str:
     payoffs = ", ".join(f"{cell}={settings[cell]!r}" for cell in CELLS)
     lines += [
         f"pipeline = Pipeline({', '.join(f'{name}={value}' for name, value in options.items())})",
-        "test = evaluate(source, pipeline)  # remedy, fit, and score the test rows",
+        "test = scores(source, pipeline)  # remedy, fit, and score the test rows",
         "",
         f"calls = test.sweep.at({settings['threshold']!r})",
         f"for name in {CALLS!r}:",
@@ -62,12 +61,6 @@ def _own_remedy(code: str, seed: int, imports: list[str]) -> list[str]:
         "exec(code, remedy)",
         "",
     ]
-
-
-def _sample(sample: Sample, imports: list[str]) -> list[str]:
-    imports += ["from cart.data.populations import Population"]
-    imports += ["from cart.evaluate import Sample"]
-    return [f"source = {sample!r}"]
 
 
 def _table(rows: TableRows, file: str | None, imports: list[str]) -> list[str]:

@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import numpy as np
 import pytest
 from imblearn.over_sampling import RandomOverSampler
@@ -67,6 +70,23 @@ def test_test_rows_change_neither_the_threshold_nor_each_others_scores():
     after = cross_validate(LogisticRegression(), X, y, smote, tune="g_mean")[0]
     assert after.threshold == before.threshold != 0.5
     np.testing.assert_array_equal(after.score[1::2], before.score[1::2])
+
+
+def test_a_model_is_freed_before_the_next_is_fitted():
+    alive, counts = weakref.WeakSet(), []
+
+    class Counted(LogisticRegression):
+        def fit(self, X, y):
+            alive.add(self)
+            counts.append(len(alive))
+            return super().fit(X, y)
+
+    gc.disable()
+    try:
+        cross_validate(Counted(), *sample(), tune="g_mean")
+    finally:
+        gc.enable()
+    assert counts == [1] * 10
 
 
 def test_tuning_finds_more_of_a_rare_class():

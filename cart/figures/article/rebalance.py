@@ -10,18 +10,8 @@ from cart.evaluate import Sample, tuning
 from cart.evaluate.remedies import model_for, prepare
 from cart.figures import charts
 from cart.figures.chips import average_precision_chip, metric_chips, spoken
-from cart.figures.context import Context
-from cart.figures.controls import (
-    BEST,
-    CUT,
-    MAIN_REMEDIES,
-    NEIGHBOURS,
-    PREVALENCE,
-    RAW,
-    SHAPE,
-    TREES,
-    lab_settings,
-)
+from cart.figures.context import Context, lab_settings
+from cart.figures.controls import BEST, CUT, NEIGHBOURS, PREVALENCE, RAW, REMEDY, SHAPE, TREES
 from cart.figures.maps import Plane, class_points, close_up, map_legend, points, training_points
 from cart.figures.registry import figure
 from cart.figures.settings import Choice, Slider, Toggle
@@ -47,8 +37,8 @@ def strategies(
     shown = np.flatnonzero(y | (np.arange(len(y)) % 4 == 0))
     marks = class_points(X[shown], y[shown])
     panels, facts, results = [], {}, {}
-    for i, (remedy, label) in enumerate(MAIN_REMEDIES.items()):
-        job, count = context.run(sample, remedy), len(MAIN_REMEDIES)
+    for i, (remedy, label) in enumerate(REMEDY.options.items()):
+        job, count = context.run(sample, remedy), len(REMEDY.options)
         results[remedy] = result = yield from part(job, i / count, (i + 1) / count)
         threshold = 0.5
         if cut == "tuned":

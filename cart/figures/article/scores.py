@@ -4,14 +4,14 @@ import numpy as np
 
 from cart.checks import Floats
 from cart.data.populations import Population
-from cart.evaluate import Run, Sample, tuning
+from cart.evaluate import Cache, Pipeline, Sample, fitted, tuning
 from cart.figures import charts
 from cart.figures.chips import brier_chip, metric_chips, spoken
-from cart.figures.context import Context
-from cart.figures.controls import BEST, PREVALENCE, REMEDY, lab_settings
+from cart.figures.context import Context, lab_settings
+from cart.figures.controls import BEST, BOOSTERS, PREVALENCE, REMEDY
 from cart.figures.maps import map_legend
 from cart.figures.registry import figure
-from cart.figures.settings import Choice, Slider
+from cart.figures.settings import Choice, Slider, titled
 from cart.figures.vocabulary import capital
 from cart.metrics import Isotonic, correct_prior
 from cart.models import AdaBoost, GradientBoosting
@@ -24,20 +24,17 @@ ROUNDS = 60
 
 @figure(
     Slider("trees", "Rounds", 20, 1, ROUNDS),
-    Choice(
-        "model", "Booster", "adaboost", {"adaboost": "AdaBoost", "gradient": "Gradient boosting"}
-    ),
+    Choice("model", "Booster", "adaboost", BOOSTERS),
     BEST,
     shows=[AdaBoost._rounds, GradientBoosting._rounds],
 )
 def boosting(context: Context, trees: int, model: str, best: bool, seed: int) -> Steps[Scene]:
     """Size each case by how hard it pulls on the next tree: its weight, or its residual."""
-    words = context.words
+    cache, words = context.cache, context.words
     sample = Sample(Population("island", 0.1, overlap=1.3), seed, rows=400)
-    longest = yield from context.run(sample, model=model, depth=2, trees=ROUNDS)
+    pull, (positives, hardest) = yield from cache.steps(_pulls, cache, sample, model)
     result = yield from context.run(sample, model=model, depth=2, trees=trees)
     X, y = result.data.train
-    pull, (positives, hardest) = context.cache.call(_pulls, longest)
     now = min(trees, len(pull)) - 1
     size = np.sqrt(pull[now] * len(y)).clip(0.35, 4)
     marks = [
@@ -82,13 +79,14 @@ def boosting(context: Context, trees: int, model: str, best: bool, seed: int) ->
     )
 
 
-def _pulls(boosted: Run) -> tuple[Floats, Floats]:
+def _pulls(cache: Cache, sample: Sample, model: str) -> Steps[tuple[Floats, Floats]]:
     """Each row's share of the pull in each round, and the totals of two groups of rows."""
-    X, y = boosted.data.train
-    scores = np.array([stage[:, 1] for stage in boosted.model.staged_predict_proba(X)])
+    booster = yield from fitted(cache, sample, Pipeline(model=model, depth=2, trees=ROUNDS))
+    X, y = sample.holdout(cache).train
+    scores = np.array([stage[:, 1] for stage in booster.staged_predict_proba(X)])
     error = np.abs(y - scores).clip(1e-12, 1 - 1e-12)  # (rounds, rows)
     # AdaBoost's weight is exp(-margin), which is this function of the score.
-    pull = np.sqrt(error / (1 - error)) if boosted.pipeline.model == "adaboost" else error
+    pull = np.sqrt(error / (1 - error)) if model == "adaboost" else error
     pull /= pull.sum(axis=1, keepdims=True)
     hardest = np.sort(pull[:, ~y], axis=1)[:, -y.sum() :]  # as many negatives as positives
     return pull, np.array([pull[:, y].sum(axis=1), hardest.sum(axis=1)])
@@ -96,12 +94,7 @@ def _pulls(boosted: Run) -> tuple[Floats, Floats]:
 
 @figure(
     REMEDY.but(default="rus"),
-    Choice(
-        "correction",
-        "Correction",
-        "none",
-        {"none": "None", "prior": "Prior", "isotonic": "Isotonic"},
-    ),
+    Choice("correction", "Correction", "none", titled("none", "prior", "isotonic")),
     PREVALENCE.but(default=0.05),
     BEST,
     shows=[correct_prior, Isotonic.fit],
@@ -125,12 +118,11 @@ def calibration(
 
     mean = float(np.average(score, weights=weight))
     plain = prevalence * (1 - prevalence)
+    aim = "Calibrated, it equals the prevalence."
     working = f"{prevalence:g} × (1 − {prevalence:g})"
     formula = f"scoring every {words.case} at the prevalence = {working}"
     chips = [
-        Chip(
-            "mean_score", "Mean score", mean, percent(mean), "Calibrated, it equals the prevalence."
-        ),
+        Chip("mean_score", "Mean score", mean, percent(mean), aim),
         *metric_chips(result.test.sweep.at(0), "prevalence"),
         brier_chip(result.test.y, score, weight),
         Chip("brier_baseline", "Brier baseline", plain, decimal(plain, 4), formula),

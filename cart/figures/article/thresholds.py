@@ -4,8 +4,8 @@ from cart.data.populations import Population
 from cart.evaluate import Sample, run
 from cart.figures import charts
 from cart.figures.chips import average_precision_chip, metric_chips, roc_auc_chip, spoken
-from cart.figures.context import Context
-from cart.figures.controls import BEST, PREVALENCE, PREVALENCES, RAW, SHAPE, THRESHOLD, lab_settings
+from cart.figures.context import Context, lab_settings
+from cart.figures.controls import BEST, PREVALENCE, PREVALENCES, RAW, SHAPE, THRESHOLD
 from cart.figures.maps import map_legend
 from cart.figures.registry import figure
 from cart.figures.vocabulary import capital

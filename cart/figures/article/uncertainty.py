@@ -8,9 +8,10 @@ from cart.evaluate.report import LABELS
 from cart.figures import charts
 from cart.figures.chips import WORDING, metric_chips, shown, spoken
 from cart.figures.context import Context
+from cart.figures.controls import metric_choice
 from cart.figures.maps import SIDE
 from cart.figures.registry import figure
-from cart.figures.settings import Choice, Slider, Toggle
+from cart.figures.settings import Choice, Slider, Toggle, titled
 from cart.figures.vocabulary import capital
 from cart.metrics import Confusion, average, by_group, interval, wilson
 from cart.scene import Axis, Chip, Mark, Panel, Plot, Scene
@@ -36,10 +37,6 @@ def _test(
     fp = rng.binomial(negatives, truth.false_positive_rate)
     calls = Confusion(tp=tp, fn=positives - tp, fp=fp, tn=negatives - fp)
     return getattr(calls, metric), *interval(calls, metric, PREVALENCE)
-
-
-def metric_choice(*names: str) -> Choice:
-    return Choice("metric", "Metric", names[0], {name: LABELS[name] for name in names})
 
 
 @figure(
@@ -97,9 +94,7 @@ def noise(context: Context, positives: int, draws: int, metric: str, seed: int) 
 
 @figure(
     Choice("data", "Calls", "bells", {"bells": "{origin}", "compas": "COMPAS"}),
-    Choice(
-        "how", "Average", "weighted", {"micro": "Micro", "macro": "Macro", "weighted": "Weighted"}
-    ),
+    Choice("how", "Average", "weighted", titled("micro", "macro", "weighted")),
     metric_choice("f1", "recall", "precision"),
     Toggle("groups", "Split by group", True),
     shows=[average, by_group],

@@ -15,7 +15,7 @@ from cart.evaluate.validation import Dataset, fold_steps
 from cart.figures import charts
 from cart.figures.chips import spoken
 from cart.figures.context import Context
-from cart.figures.controls import CUT, REMEDY, TREES
+from cart.figures.controls import CUT, REMEDY, TREES, metric_choice
 from cart.figures.maps import class_points, points
 from cart.figures.registry import figure
 from cart.figures.settings import Choice
@@ -55,15 +55,12 @@ def leakage(context: Context, order: str, strategy: str, seed: int) -> Scene:
     marks.append(points("tested", test.X[test.y]))
     first_fold = Plot(Axis("Noise", 0, 1, ticks={}), Axis("More noise", 0, 1, ticks={}), marks)
 
-    spread = fold_plot(
-        {when.title(): results[when][0] for when in ORDERS}, Axis("ROC AUC", 0, 1), order.title()
-    )
+    rows = {when.title(): results[when][0] for when in ORDERS}
+    spread = fold_plot(rows, Axis(LABELS["roc_auc"], 0, 1), order.title())
     spread = spread._replace(marks=[charts.rule_at(0.5, spread.y, "guide"), *spread.marks])
-    folds = " + ".join(decimal(area) for area in areas)
+    mean, folds = areas.mean(), " + ".join(decimal(area) for area in areas)
     chips = [
-        Chip(
-            "roc_auc", "Cross-validated AUC", areas.mean(), decimal(areas.mean()), f"({folds}) ÷ 5"
-        ),
+        Chip("roc_auc", "Cross-validated AUC", mean, decimal(mean), f"({folds}) ÷ 5"),
         Chip("chance", "Chance", 0.5, decimal(0.5), "No model can predict pure noise."),
     ]
     return Scene(
@@ -98,12 +95,7 @@ def fold_plot(rows: Mapping[str, Sequence[float] | Floats], across: Axis, lit: s
 
 
 @figure(
-    Choice(
-        "metric",
-        "Metric",
-        "g_mean",
-        {m: LABELS[m] for m in ("g_mean", "recall", "precision", "brier", "average_precision")},
-    ),
+    metric_choice("g_mean", "recall", "precision", "brier", "average_precision"),
     CUT,
     TREES.but(default=20, low=5, high=50, step=5),
     shows=[fold_steps],

@@ -3,16 +3,7 @@
 from dataclasses import dataclass
 
 from cart.evaluate.remedies import REMEDIES
-from cart.figures.controls import (
-    BEST,
-    NEIGHBOURS,
-    PAYOFFS,
-    PREVALENCE,
-    RAW,
-    SHAPE,
-    THRESHOLD,
-    TREES,
-)
+from cart.figures import controls
 from cart.figures.settings import Choice, Slider, Toggle, Value
 
 SAMPLE = "bells"  # the source that is a known population, as links spell it
@@ -27,27 +18,22 @@ class SourceChoice(Choice):
 
 
 SOURCES = {SAMPLE: "{origin}’s {cases}", "thyroid": "Thyroid patients", "own": "Your own table"}
-MODELS = {
-    "tree": "One tree",
-    "forest": "Forest",
-    "adaboost": "AdaBoost",
-    "gradient": "Gradient boosting",
-}
+MODELS = {"tree": "One tree", "forest": "Forest", **controls.BOOSTERS}
 REMEDY_LABELS = {name: r.any_model_label or r.label for name, r in REMEDIES.items()}
 REMEDY_LABELS["own"] = "Your code"
 
 GROUPS = {
     "": (
         SourceChoice("source", "Data", SAMPLE, SOURCES, "select"),
-        SHAPE.but(label="Shape", widget="select"),
+        controls.SHAPE.but(label="Shape", widget="select"),
         Choice(
             "use", "Model uses", "all", {"all": "All columns", "two": "The map’s two"}, "select"
         ),
-        PREVALENCE,
+        controls.PREVALENCE,
         Choice("strategy", "Remedy", "plain", REMEDY_LABELS, "select"),
         Choice("model", "Model", "forest", MODELS, "select"),
-        TREES.but(default=50),
-        THRESHOLD.but(default=0.15),
+        controls.TREES.but(default=50),
+        controls.THRESHOLD.but(default=0.15),
     ),
     "More about the data": (
         Slider("rows", "Training rows", 2000, SIZES[0], SIZES[-1], stops=SIZES),
@@ -58,11 +44,11 @@ GROUPS = {
     "More about the model": (
         Slider("depth", "Depth", 5, 1, 20),
         Slider("leaf", "Fewest rows in a leaf", 5, 1, 50),
-        NEIGHBOURS,
+        controls.NEIGHBOURS,
         Toggle("tomek", "Then remove Tomek links", False),
     ),
-    "Payoffs": PAYOFFS,
-    "Map": (RAW, BEST),
+    "Payoffs": controls.PAYOFFS,
+    "Map": (controls.RAW, controls.BEST),
 }
 FOR_SAMPLES = ("shape", "prevalence", "rows", "overlap", "noise", "drawn", "drawing", "best")
 FOR_TABLES = ("use",)

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 from cart.data.populations import Population
 from cart.evaluate import Cache, Pipeline, Sample
-from cart.figures.context import Context
-from cart.figures.controls import IN_PIPELINE
+from cart.figures.context import IN_PIPELINE, Context
 from cart.figures.lab.chooser import chooser
 from cart.figures.lab.own import Applied
 from cart.figures.lab.settings import SAMPLE
