@@ -56,6 +56,7 @@ def render_page(tables: Sequence[Path] = ()) -> str:
         "COMPAS": COMPAS,
         "LINK_VERSION": LINK_VERSION,
         "LIMITS": {"bytes": MAX_BYTES, "rows": MAX_ROWS, "columns": MAX_COLUMNS},
+        "PICKS": work.Picks._fields,
         "MAX_EDITS": work.MAX_EDITS,
         "NEW_WORK": work.new_work(EXAMPLE),
         "class_tables": _class_tables(tables),

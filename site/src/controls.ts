@@ -1,75 +1,86 @@
 // A figure's native inputs, read and written as settings. Python decides what is valid.
+import { least, range } from "d3-array";
 import { all } from "./dom";
 import type { Settings, Value } from "./scene";
 
 type Input = HTMLInputElement | HTMLSelectElement;
 
-const percent = new Intl.NumberFormat("en", { style: "percent", maximumSignificantDigits: 3 });
-const plain = new Intl.NumberFormat("en", { maximumSignificantDigits: 5 });
+const percent = new Intl.NumberFormat("en", { style: "percent", maximumSignificantDigits: 5 });
+const plain = new Intl.NumberFormat("en", { maximumSignificantDigits: 6 });
 
 /** A slider with stops stands at the number of a stop, so that it can be logarithmic. */
 function stopsOf(input: Input): number[] | undefined {
   return input.dataset.stops?.split(" ").map(Number);
 }
 
-export function nearest(values: number[], distance: (value: number, i: number) => number): number {
-  const gaps = values.map(distance);
-  return Math.max(0, gaps.indexOf(Math.min(...gaps)));
+function nearest(values: number[], to: number): number {
+  return least(values, (value) => Math.abs(value - to)) ?? to;
+}
+
+/** A number box that is empty or half typed, such as "-", has no value yet. */
+function read(input: Input): Value | undefined {
+  if (input instanceof HTMLInputElement && input.type === "checkbox") return input.checked;
+  if (input instanceof HTMLInputElement && input.type === "radio" && !input.checked) return;
+  if (input.type !== "range" && input.type !== "number") return input.value;
+  if (input.value === "") return;
+  return stopsOf(input)?.[Number(input.value)] ?? Number(input.value);
 }
 
 export class Controls {
   private readonly inputs: Input[];
+  private settings: Settings = {};
 
-  constructor(root: HTMLElement, onChange: (name: string, value: Value) => void) {
+  constructor(root: HTMLElement, onChange: (changes: Settings) => void) {
     this.inputs = all<Input>(root, "[data-control] [data-setting]");
     for (const input of this.inputs) {
       input.addEventListener("input", () => {
-        // A number that is half typed, such as "-", is not a value yet.
-        if (input.type !== "number" || input.value !== "") onChange(input.name, this.read(input));
+        const value = read(input);
+        if (value !== undefined) onChange({ [input.name]: value });
       });
+      if (input.type === "number") input.addEventListener("blur", () => this.show(this.settings));
     }
   }
 
+  /** What the inputs say. Before the first `show`, that includes what a quick reader has moved. */
+  read(): Settings {
+    const pairs = this.inputs.map((input) => [input.name, read(input)]);
+    return Object.fromEntries(pairs.filter(([, value]) => value !== undefined));
+  }
+
   show(settings: Settings): void {
+    this.settings = settings;
     for (const input of this.inputs) {
       const value = settings[input.name];
-      if (input instanceof HTMLInputElement && input.type === "checkbox") {
-        input.checked = ["true", "1"].includes(String(value));
-      } else if (input instanceof HTMLInputElement && input.type === "radio") {
-        input.checked = input.value === value;
-      } else if (input.type === "range") {
-        this.slide(input, Number(value));
-      } else if (input.type !== "number" || !this.typing(input, value)) {
-        input.value = String(value);
-      }
+      if (input instanceof HTMLSelectElement) input.value = String(value);
+      else if (input.type === "checkbox") input.checked = ["true", "1"].includes(String(value));
+      else if (input.type === "radio") input.checked = input.value === value;
+      else if (input.type === "range") showSlider(input, Number(value));
+      else showNumber(input, value);
     }
   }
 
   /** The value nearest to this one at which a slider can stand. */
-  snap(name: string, value: number): Value {
+  snap(name: string, value: number): number {
     const input = this.inputs.find((input) => input.name === name);
-    if (!input) return value;
-    this.slide(input, value);
-    return this.read(input);
+    if (!(input instanceof HTMLInputElement)) return value;
+    const [low, high, step] = [input.min, input.max, input.step].map(Number);
+    const stops = stopsOf(input) ?? range(low, high + step / 2, step);
+    return Number(nearest(stops, value).toPrecision(12));
   }
+}
 
-  private typing(input: Input, value: Value): boolean {
-    return input === document.activeElement && (!input.value || +input.value === +value);
-  }
+function showSlider(input: HTMLInputElement, value: number): void {
+  if (!Number.isFinite(value)) return;
+  const stops = stopsOf(input);
+  input.value = String(stops ? stops.indexOf(nearest(stops, value)) : value);
+  const text = ("percent" in input.dataset ? percent : plain).format(value);
+  if (input.getAttribute("aria-valuetext") === text) return;
+  input.setAttribute("aria-valuetext", text);
+  input.closest("[data-control]")?.querySelector(".readout")?.replaceChildren(text);
+}
 
-  private read(input: Input): Value {
-    if (input instanceof HTMLInputElement && input.type === "checkbox") return input.checked;
-    if (input.type !== "range" && input.type !== "number") return input.value;
-    return stopsOf(input)?.[Number(input.value)] ?? Number(input.value);
-  }
-
-  private slide(input: Input, value: number): void {
-    if (!Number.isFinite(value)) return;
-    const stops = stopsOf(input);
-    input.value = String(stops ? nearest(stops, (stop) => Math.abs(stop - value)) : value);
-    const text = ("percent" in input.dataset ? percent : plain).format(value);
-    if (input.getAttribute("aria-valuetext") === text) return;
-    input.setAttribute("aria-valuetext", text);
-    input.closest("[data-control]")?.querySelector(".readout")?.replaceChildren(text);
-  }
+function showNumber(input: HTMLInputElement, value: Value): void {
+  input.placeholder = String(value); // so that an emptied box still shows the value in use
+  const typing = input === document.activeElement && (!input.value || +input.value === +value);
+  if (!typing) input.value = String(value);
 }

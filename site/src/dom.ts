@@ -39,6 +39,11 @@ export function patch(region: HTMLElement, html: string): void {
   });
 }
 
+/** The reader has changed inputs in a region, so its next patch must not be skipped. */
+export function unpatch(region: HTMLElement): void {
+  patched.delete(region);
+}
+
 export function save(name: string, contents: BlobPart, type: string): void {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([contents], { type }));

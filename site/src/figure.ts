@@ -1,10 +1,10 @@
-// One figure: its controls make settings, Python makes a scene of them, and the scene is drawn.
-import { Controls } from "./controls";
-import { all, messageOf, onAction, one, patch } from "./dom";
-import { PlotView } from "./draw/plot";
-import { formatLink } from "./link";
+// One figure: what the reader does changes its state, and Python makes a scene of that.
+import { messageOf, onAction, one } from "./dom";
+import type { Link } from "./link";
 import type { Scene, Settings } from "./scene";
-import type { Scheduler } from "./scheduler";
+import { Refusal, type Scheduler } from "./scheduler";
+import { type Choices, differing, FigureState, type Shown } from "./state";
+import { FigureView } from "./view";
 
 interface Drawn {
   scene: Scene;
@@ -12,22 +12,18 @@ interface Drawn {
   changes: string[];
 }
 
-/** Sends "settings" when they change, and "scene" when one is drawn. */
+/** Sends "change" when the reader's choices have changed, and "render" after anything has. */
 export class Figure extends EventTarget {
+  /** Its place in the page, which links name. Two places may hold the same figure. */
+  readonly id: string;
   readonly name: string;
-  readonly defaults: Settings;
-  settings: Settings;
-  scene: Scene;
-  /** The controls that a link has hidden. */
-  hidden: string[] = [];
-  /** What Python must have before it can draw this figure, and what else to send it. */
-  prepare?: () => Promise<object>;
+  readonly state: FigureState;
+  readonly view: FigureView;
 
-  private readonly controls: Controls;
-  private readonly views = new WeakMap<HTMLElement, PlotView>();
+  private readonly movedEarly: Settings;
   private visible = false;
-  private stale = true;
-  private touched = false;
+  /** Whether this Python has been asked for the present state. */
+  private asked = false;
   private requests = 0;
 
   constructor(
@@ -36,170 +32,160 @@ export class Figure extends EventTarget {
   ) {
     super();
     this.name = root.dataset.figure ?? "";
+    this.id = root.closest("[data-slide]")?.id ?? this.name;
     const preview: Drawn = JSON.parse(one(root, "script[data-preview]").textContent ?? "");
-    this.settings = this.defaults = preview.settings;
-    this.scene = preview.scene;
-    this.controls = new Controls(root, (name, value) => this.set({ [name]: value }));
-    this.controls.show(this.settings);
-    this.draw(preview.scene, false);
+    this.state = new FigureState({ ...preview, revision: 0 });
+    this.view = new FigureView(root, this.state, {
+      set: (changes) => this.set(changes),
+      probe: async (plot, across, up) => {
+        if (this.state.status !== "live") return "";
+        const request = { do: "probe", job: this.id, plot, across, up };
+        return (await scheduler.ask<{ text: string }>(request)).text;
+      },
+    });
+    const found = this.view.controls.read();
+    const moved = differing(found, this.state.defaults);
+    this.movedEarly = Object.fromEntries(moved.map((name) => [name, found[name]]));
+    this.view.render(false);
 
-    if ("readsTables" in root.dataset) {
-      this.prepare = () => scheduler.python.load("tables").then(() => ({}));
-    }
-    root.addEventListener("submit", (event) => event.preventDefault());
-    // Safari does not focus a tapped button, and the focus is what shows a chip's formula.
-    root.addEventListener("click", ({ target }) =>
-      (target as Element).closest<HTMLElement>(".chip")?.focus(),
+    onAction(root, "seed", () =>
+      this.set({ seed: (Number(this.state.settings.seed) + 1) % 10_000 }),
     );
-    onAction(root, "seed", () => this.set({ seed: (Number(this.settings.seed) + 1) % 10_000 }));
-    onAction(root, "reset", () => this.open({}));
+    onAction(root, "reset", () => this.reset());
+    onAction(one(root, ".notice"), "retry", () => this.refresh());
     new IntersectionObserver(
       (entries) => {
         this.visible = entries[entries.length - 1].isIntersecting;
-        if (this.visible && this.stale) this.request();
+        if (this.visible && !this.asked) this.ask();
         scheduler.wake();
       },
       { rootMargin: "200px" },
     ).observe(root);
   }
 
+  /** Once the address has had its say, honour what was moved before the script ran. */
+  begin(): void {
+    if (Object.keys(this.movedEarly).length) this.set(this.movedEarly);
+  }
+
+  /** Hidden controls keep their values, whatever asks. */
   set(changes: Settings): void {
-    this.settings = { ...this.settings, ...changes };
-    this.controls.show(this.settings);
-    this.say("");
+    this.state.settings = { ...this.state.settings, ...this.state.permitted(changes) };
     this.refresh();
-    this.dispatchEvent(new Event("settings"));
   }
 
-  /** The defaults with these changes. Hidden controls stay as their link set them. */
-  open(given: Settings): void {
-    const fixed = Object.entries(this.settings).filter(([name]) => this.hidden.includes(name));
-    this.settings = this.defaults;
-    this.set({ ...Object.fromEntries(fixed), ...given });
+  reset(): void {
+    this.set(this.state.start.settings);
   }
 
-  /** Start from these settings, unless a link or the reader has set any. */
-  adopt(settings: Settings): void {
-    if (this.settings !== this.defaults) return;
-    this.settings = { ...this.defaults, ...settings };
-    this.root.dataset.state = "busy";
-    this.controls.show(this.settings);
+  /** Start afresh from a link. */
+  follow({ settings, picks = {}, hide = [] }: Link): void {
+    const start = { settings: { ...this.state.defaults, ...settings }, picks };
+    this.resume({ start, settings: start.settings, hidden: hide });
   }
 
-  hide(names: string[]): void {
-    this.hidden = names;
-    for (const control of all(this.root, "[data-control]")) {
-      control.hidden = names.includes(control.dataset.control ?? "");
+  /** Go back to earlier choices, or to none. */
+  resume(choices?: Choices): void {
+    const { defaults } = this.state;
+    const none = { start: { settings: defaults, picks: {} }, settings: defaults, hidden: [] };
+    Object.assign(this.state, choices ?? none);
+    this.refresh();
+  }
+
+  /** The link that leads to the present state. */
+  link(): Link {
+    return { id: this.id, settings: this.state.settings, hide: this.state.hidden };
+  }
+
+  /** The same, for someone else to open. */
+  linkToShare(): Link {
+    return this.link();
+  }
+
+  /** What Python needs to make the present scene, once it has the modules for that. */
+  async request(): Promise<object> {
+    const request = { settings: this.state.settings };
+    if ("readsTables" in this.root.dataset) await this.scheduler.python.load("tables");
+    return request;
+  }
+
+  /** The scene of the present settings, as soon as it is on show. */
+  async current(): Promise<Shown> {
+    while (!this.state.isCurrent) {
+      if (this.state.status === "error") throw new Error("These settings have no result yet.");
+      await new Promise((resolve) => this.addEventListener("render", resolve, { once: true }));
     }
-  }
-
-  /** Draw again, because of something that the reader did. */
-  refresh(): void {
-    this.touched = true;
-    this.root.dataset.state = "busy";
-    this.request();
-  }
-
-  /** A new Python knows nothing of what is on show. */
-  restarted(): void {
-    this.stale = true;
-    if (this.root.dataset.state === "error") {
-      this.root.dataset.state = this.touched ? "busy" : "preview";
-      this.say("");
-    }
-    if (this.visible || this.touched) this.request();
-  }
-
-  say(message: string): void {
-    const region = one(this.root, "[data-message]");
-    if (region.textContent !== message) region.textContent = message;
+    return this.state.shown;
   }
 
   /** Do something that may fail, and tell the reader if it does. */
   async attempt(action: () => Promise<void>): Promise<void> {
-    await action().catch((error) => this.say(messageOf(error)));
+    await action().catch((error) => this.view.say(messageOf(error)));
   }
 
-  view(plot: number): PlotView | undefined {
-    const element = this.root.querySelector<HTMLElement>(`[data-plot="${plot}"]`);
-    return element ? this.views.get(element) : undefined;
+  /** A new Python knows nothing of what is on show. */
+  restarted(): void {
+    const { state } = this;
+    this.asked = false;
+    if (state.status === "error") {
+      state.status = state.isCurrent ? "preview" : "busy";
+      this.view.say("");
+    }
+    this.render();
+    if (this.visible || state.status === "busy") this.ask();
   }
 
-  private async request(): Promise<void> {
-    this.stale = false;
+  pythonFailed(): void {
+    this.state.status = "error";
+    this.render();
+  }
+
+  /** Draw again, because of something that the reader did. */
+  protected refresh(): void {
+    this.state.status = this.scheduler.status === "failed" ? "error" : "busy";
+    this.view.say("");
+    this.render();
+    this.ask();
+    this.dispatchEvent(new Event("change"));
+  }
+
+  protected render(): void {
+    this.view.render(this.scheduler.status === "ready");
+    this.dispatchEvent(new Event("render"));
+  }
+
+  private async ask(): Promise<void> {
+    const { state } = this;
+    const { settings, revision } = state;
     const number = ++this.requests;
-    const failed = (cause: string) => {
-      if (number !== this.requests) return;
-      this.stale = true;
-      this.finish("error");
-      this.say(cause);
+    this.asked = true;
+    const failed = (error: unknown) => {
+      if (number !== this.requests || this.scheduler.status === "failed") return;
+      state.status = "error";
+      this.view.say(messageOf(error), !(error instanceof Refusal));
+      this.render();
     };
-    let more: object | undefined;
-    try {
-      if (this.prepare) more = await this.prepare();
-    } catch (error) {
-      return failed(messageOf(error));
-    }
-    if (number !== this.requests) return;
-    this.scheduler.submit<Drawn>(this.name, {
-      request: { do: "draw", figure: this.name, settings: this.settings, ...more },
-      touched: this.touched,
-      wanted: () => this.visible || this.touched,
-      progress: (share) => this.showProgress(share),
+    const request = await this.request().catch(failed);
+    if (!request || number !== this.requests) return;
+    this.scheduler.submit<Drawn>(this.id, {
+      request: { do: "draw", figure: this.name, ...request },
+      touched: state.status === "busy",
+      wanted: () => this.visible || state.status === "busy",
+      progress: (share) => this.view.progress(share),
       failed,
-      done: ({ scene, settings, changes }) => {
-        this.draw(scene, true);
-        if (number !== this.requests) return;
-        this.settings = settings;
-        this.controls.show(settings);
-        if (changes.length) this.say(changes.join(" "));
-        this.finish("live");
+      done: ({ changes, ...drawn }) => {
+        state.shown = { ...drawn, revision };
+        if (number === this.requests) {
+          // Python has turned a link's text into valid values.
+          if (state.start.settings === settings && settings !== state.defaults) {
+            state.start = { ...state.start, settings: drawn.settings };
+          }
+          state.settings = drawn.settings;
+          state.status = "live";
+          if (changes.length) this.view.say(changes.join(" "));
+        }
+        this.render();
       },
     });
-  }
-
-  private finish(state: string): void {
-    this.touched = false;
-    this.root.dataset.state = state;
-    this.showProgress(0);
-  }
-
-  private showProgress(share: number): void {
-    one(this.root, ".progress").style.scale = `${share} 1`;
-  }
-
-  private draw(scene: Scene, atOnce: boolean): void {
-    this.scene = scene;
-    for (const [name, html] of Object.entries(scene.html ?? {})) {
-      patch(one(this.root, `[data-region="${name}"]`), html);
-    }
-    all(this.root, "[data-plot]").forEach((element, i) => {
-      const view = this.views.get(element) ?? this.addView(element, i);
-      view.show(scene.plots[i], atOnce);
-    });
-    for (const control of all(this.root, "[data-control]")) {
-      const unused = scene.extras.unused?.includes(control.dataset.control ?? "");
-      control.classList.toggle("unused", unused ?? false);
-    }
-    const link = this.root.querySelector<HTMLAnchorElement>("a[data-lab-link]");
-    if (link && scene.lab) link.href = formatLink({ id: "lab", settings: scene.lab });
-    this.dispatchEvent(new Event("scene"));
-  }
-
-  private addView(element: HTMLElement, plot: number): PlotView {
-    const view = new PlotView(element, {
-      drag: (name, value) => {
-        if (this.hidden.includes(name)) return;
-        const snapped = this.controls.snap(name, value);
-        if (snapped !== this.settings[name]) this.set({ [name]: snapped });
-      },
-      probe: async (across, up) => {
-        if (this.root.dataset.state !== "live") return "";
-        const request = { do: "probe", job: this.name, plot, across, up };
-        return (await this.scheduler.ask<{ text: string }>(request)).text;
-      },
-    });
-    this.views.set(element, view);
-    return view;
   }
 }

@@ -2,6 +2,7 @@
 import { domToCanvas } from "modern-screenshot";
 import { all, save } from "./dom";
 import type { Figure } from "./figure";
+import { differing } from "./state";
 
 const SCALE = 2;
 const GAP = 10;
@@ -21,7 +22,18 @@ function pack(boxes: DOMRect[]): DOMRect[] {
   return placed;
 }
 
+/** Waits for the present settings' scene, and starts again if that changes while it is copied. */
 export async function savePicture(figure: Figure): Promise<void> {
+  const { settings, revision } = await figure.current();
+  const sheet = await copy(figure);
+  const { state } = figure;
+  if (revision !== state.revision || differing(settings, state.settings).length) {
+    return savePicture(figure);
+  }
+  sheet.toBlob((blob) => blob && save(`${figure.name}.png`, blob, "image/png"));
+}
+
+async function copy(figure: Figure): Promise<HTMLCanvasElement> {
   const parts = all(figure.root, ".panel, .picture > :not(.panels)").filter(
     (part) => part.textContent,
   );
@@ -35,7 +47,7 @@ export async function savePicture(figure: Figure): Promise<void> {
   context.fillStyle = getComputedStyle(document.body).backgroundColor;
   context.fillRect(0, 0, sheet.width, sheet.height);
 
-  const views = figure.scene.plots.map((_, i) => figure.view(i));
+  const views = figure.state.shown.scene.plots.map((_, i) => figure.view.plot(i));
   const filter = (node: Node) => !(node instanceof Element && node.matches(".formula, .probe"));
   for (const view of views) view?.sharpen(SCALE);
   for (const [i, part] of parts.entries()) {
@@ -43,5 +55,5 @@ export async function savePicture(figure: Figure): Promise<void> {
     context.drawImage(image, Math.round(SCALE * boxes[i].x), Math.round(SCALE * boxes[i].y));
   }
   for (const view of views) view?.sharpen(1);
-  sheet.toBlob((blob) => blob && save(`${figure.name}.png`, blob, "image/png"));
+  return sheet;
 }

@@ -1,149 +1,136 @@
 // The address decides what is on screen: the article, the lab, one slide, or one embedded figure.
-import { all, onAction, one } from "./dom";
+import { all, one } from "./dom";
 import type { Figure } from "./figure";
 import { formatLink, type Link, parseLink } from "./link";
+import { Visit } from "./visit";
 
 const page = document.documentElement;
-const STEPS: Record<string, number> = {
-  ArrowRight: 1,
-  ArrowDown: 1,
-  PageDown: 1,
-  ArrowLeft: -1,
-  ArrowUp: -1,
-  PageUp: -1,
-};
+/** Browsers limit how often the address may change, so a drag records only now and then. */
+const RECORD_MS = 250;
 
-export class Router {
-  private readonly sections = all(document, "[data-slide]");
-  /** In a presentation, each exercise comes just before the figure that answers it. */
-  private readonly slides = all(document, "[data-slide]:not([data-before])").flatMap((slide) => [
-    ...this.sections.filter(({ dataset }) => dataset.before === slide.id),
-    slide,
-  ]);
-  private link = parseLink("");
-  private articleScroll = 0;
+/** Sends "show" when the place or the mode has changed. */
+export class Router extends EventTarget {
+  place = { id: "", mode: "" };
+  private readonly visit = new Visit();
+  /** The address of a link in the page that has just been clicked. */
+  private clicked = "";
   private timer?: ReturnType<typeof setTimeout>;
 
   constructor(private readonly figures: Map<string, Figure>) {
-    window.addEventListener("hashchange", () => this.follow());
-    window.addEventListener("keydown", (event) => this.onKey(event));
+    super();
+    history.scrollRestoration = "manual"; // The browser would scroll before the view has changed.
+    window.addEventListener("popstate", () => this.arrive());
+    window.addEventListener("scroll", () => this.rememberScroll(), { passive: true });
     document.addEventListener("click", (event) => this.onClick(event));
-    onAction(document, "present", () => this.present());
-    onAction(document, "leave", () => this.leave());
-    onAction(document, "previous", () => this.step(-1));
-    onAction(document, "next", () => this.step(1));
-    for (const figure of figures.values()) {
-      figure.addEventListener("settings", () => this.recordSoon(figure));
+  }
+
+  start(): void {
+    const { figures, entries } = this.visit.memory;
+    for (const [id, choices] of Object.entries(figures)) {
+      if (choices) this.figures.get(id)?.resume(choices);
     }
-    this.follow();
-  }
-
-  private follow(): void {
-    const link = parseLink(location.hash);
-    const figure = this.figures.get(link.id);
-    const wasLab = page.dataset.view === "lab";
-    const hasSettings = Object.keys(link.settings).length > 0;
-    if (figure && (hasSettings || link.hide.length)) {
-      figure.hide([]);
-      figure.open(link.settings);
-      figure.hide(link.hide);
+    const isFirst = !entries.length;
+    this.arrive();
+    if (isFirst && !this.place.id) this.rememberScroll(); // The reader may have begun already.
+    for (const figure of this.figures.values()) {
+      figure.addEventListener("change", () => this.remember(figure));
+      this.visit.memory.figures[figure.id] = figure.state.choices;
+      figure.begin();
     }
-    this.show(link);
-    if (link.id === "lab") scrollTo(0, 0);
-    else if (wasLab && !hasSettings && this.articleScroll) scrollTo(0, this.articleScroll);
-    else if (hasSettings || wasLab) document.getElementById(link.id)?.scrollIntoView();
   }
 
-  private show(link: Required<Link>): void {
-    if (page.dataset.view !== "lab") this.articleScroll = scrollY;
-    const slide = this.slides.findIndex(({ id }) => id === link.id);
-    const mode = slide >= 0 && ["present", "embed"].includes(link.mode) ? link.mode : "";
-    this.link = { ...link, mode };
-    page.dataset.view = link.id === "lab" ? "lab" : "article";
-    page.dataset.mode = mode;
-    for (const [i, section] of this.slides.entries()) {
-      section.classList.toggle("current", i === slide);
-    }
-    one(document, "[data-slide-number]").textContent = `${slide + 1} / ${this.slides.length}`;
-  }
-
-  /** Keep the address in step, so that a reload loses nothing. It never adds to the history. */
-  private recordSoon(figure: Figure): void {
-    if (figure.name !== this.link.id) return;
-    const record = () => {
-      this.timer = undefined;
-      if (figure.name === parseLink(location.hash).id) this.record();
-    };
-    // Browsers limit how often the address may change, so a drag records only now and then.
-    if (this.timer === undefined) queueMicrotask(() => this.record());
-    clearTimeout(this.timer);
-    this.timer = setTimeout(record, 250);
-  }
-
-  private record(): void {
-    const figure = this.figures.get(this.link.id);
-    const state = { settings: figure?.settings ?? {}, hide: figure?.hidden };
-    history.replaceState(null, "", formatLink({ ...this.link, ...state }));
-  }
-
-  private go(id: string, mode: string): void {
-    this.show({ id, settings: {}, hide: [], mode });
+  /** Show another place without adding to the history. */
+  replace(id: string, mode: string): void {
+    this.show(id, mode);
     this.record();
   }
 
-  private present(): void {
-    this.go(this.link.id === "lab" ? "lab" : this.slides[0].id, "present");
-    this.enter();
+  private arrive(): void {
+    const link = parseLink(location.hash);
+    const figure = this.figures.get(link.id);
+    const [wasLab, inPage] = [page.dataset.view === "lab", this.clicked === location.hash];
+    const isLink = Object.keys({ ...link.settings, ...link.picks }).length + link.hide.length > 0;
+    const returning = this.visit.arrive();
+    const { scroll, choices } = this.visit.entry;
+    const { articleScroll } = this.visit.memory;
+    this.clicked = "";
+    this.show(link.id, link.mode);
+
+    if (returning && (choices || figure?.state.choices)) figure?.resume(choices);
+    else if (!returning && figure && isLink) figure.follow(inPage ? within(figure, link) : link);
+    this.record();
+
+    const move = () => {
+      if (returning) scrollTo(0, scroll);
+      else if (link.id === "lab") scrollTo(0, 0);
+      else if (wasLab && link.id === "top") scrollTo(0, articleScroll);
+      else document.getElementById(link.id)?.scrollIntoView();
+      this.rememberScroll();
+    };
+    move();
+    if (inPage) setTimeout(move); // The browser makes a jump of its own after this event.
   }
 
-  private leave(): void {
-    this.go(this.link.id, "");
-    document.getElementById(this.link.id)?.scrollIntoView();
+  private show(id: string, mode: string): void {
+    const sections = all(document, "[data-slide]");
+    const alone = ["present", "embed"].includes(mode) && sections.some((s) => s.id === id);
+    this.place = { id, mode: alone ? mode : "" };
+    page.dataset.view = id === "lab" ? "lab" : "article";
+    page.dataset.mode = this.place.mode;
+    for (const section of sections) section.classList.toggle("current", section.id === id);
+    this.dispatchEvent(new Event("show"));
   }
 
-  private step(by: number): void {
-    const slide = this.slides[this.slides.findIndex(({ id }) => id === this.link.id) + by];
-    if (!slide) return;
-    this.go(slide.id, "present");
-    this.enter();
+  private rememberScroll(): void {
+    this.visit.entry.scroll = scrollY;
+    if (this.place.id !== "lab" && !this.place.mode) this.visit.memory.articleScroll = scrollY;
   }
 
-  /** From the slide itself, arrows change slides and Tab reaches its first control. */
-  private enter(): void {
-    one(document, ".current").focus({ preventScroll: true });
-    scrollTo(0, 0);
+  private remember(figure: Figure): void {
+    this.visit.memory.figures[figure.id] = figure.state.choices;
+    if (figure.id !== this.place.id) return;
+    this.visit.entry.choices = figure.state.choices;
+    if (this.timer === undefined) queueMicrotask(() => this.record());
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => {
+      this.timer = undefined;
+      this.record();
+    }, RECORD_MS);
   }
 
-  private onKey(event: KeyboardEvent): void {
-    if (this.link.mode !== "present" || event.altKey || event.ctrlKey || event.metaKey) return;
-    const target = event.target as Element;
-    if (target.closest("dialog, textarea")) return;
-    const inControl = target.matches("input:not([type=checkbox]), select");
-    if (event.key === "Escape") {
-      if (inControl) this.enter();
-      else this.leave();
-    } else if (event.key in STEPS && (!inControl || event.key.startsWith("Page"))) {
-      event.preventDefault();
-      this.step(STEPS[event.key]);
-    }
+  /** Keep the address in step with what is on screen. */
+  private record(): void {
+    const figure = this.figures.get(this.place.id);
+    this.visit.entry.choices = figure?.state.choices;
+    const link = figure?.state.choices ? figure.link() : { settings: {} };
+    this.visit.rewrite(formatLink({ ...link, ...this.place }));
   }
 
-  /** A "try this" phrase sets its figure without leaving the paragraph or adding to the history. */
   private onClick(event: MouseEvent): void {
-    const phrase = (event.target as Element).closest<HTMLAnchorElement>("a[href^='#']");
-    if (!phrase || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    if (!("try" in phrase.dataset)) {
-      if (!this.link.mode) return;
-      event.preventDefault(); // an exercise's link to its figure stays in the presentation
-      location.hash = formatLink({ ...parseLink(phrase.hash), mode: this.link.mode });
-      return;
+    const anchor = (event.target as Element).closest<HTMLAnchorElement>("a[href^='#']");
+    if (!anchor || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const link = parseLink(anchor.hash);
+    const figure = this.figures.get(link.id);
+    this.rememberScroll();
+    if (figure && "try" in anchor.dataset) {
+      // A "try this" phrase sets its figure without leaving the paragraph or adding to the history.
+      event.preventDefault();
+      figure.set({ ...figure.state.defaults, ...link.settings });
+      one(figure.root, ".panel").scrollIntoView({ block: "nearest" });
+    } else if (this.place.mode) {
+      event.preventDefault(); // An exercise's link to its figure stays in the presentation.
+      this.clicked = formatLink({ ...link, mode: this.place.mode });
+      location.hash = this.clicked;
+    } else {
+      this.clicked = anchor.hash;
     }
-    const { id, settings } = parseLink(phrase.hash);
-    const figure = this.figures.get(id);
-    if (!figure) return;
-    event.preventDefault();
-    for (const name of figure.hidden) delete settings[name];
-    figure.open(settings);
-    one(figure.root, ".panel").scrollIntoView({ block: "nearest" });
   }
+}
+
+/** The page's own links leave hidden controls hidden, with their values. */
+function within({ state }: Figure, link: Link): Link {
+  const fixed = Object.entries(state.settings).filter(([name]) => state.hidden.includes(name));
+  const settings = { ...link.settings, ...Object.fromEntries(fixed) };
+  const picks = state.hidden.includes("source") ? state.start.picks : link.picks;
+  return { ...link, settings, picks, hide: state.hidden };
 }

@@ -2,6 +2,8 @@
 
 export type Value = string | number | boolean;
 export type Settings = Record<string, Value>;
+/** What was chosen for a table: its target, columns and so on. The rest is left to Python. */
+export type Picks = Record<string, string | string[] | null | undefined>;
 export type Numbers = number[] | { low: number; step: number; levels: string };
 
 export interface Axis {
@@ -43,7 +45,15 @@ export interface Scene {
   html?: Record<string, string>;
   plots: Plot[];
   lab: Settings | null;
-  extras: { unused?: string[]; chooser?: string; pin?: object };
+  extras: {
+    unused?: string[];
+    chooser?: string;
+    picks?: Picks | null;
+    pin?: object;
+    /** Differs whenever the lab's rows do. */
+    rows?: string;
+    notRun?: boolean;
+  };
 }
 
 export function fromBase64(text: string): Uint8Array<ArrayBuffer> {

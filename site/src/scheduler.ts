@@ -1,7 +1,9 @@
 // Shares one Python among the figures. The newest request of each wins, the one being touched
 // goes first, and long jobs take turns a slice at a time.
-import { messageOf } from "./dom";
-import type { Python } from "./runtime/python";
+import type { Python, Status } from "./runtime/python";
+
+/** Python's answer to bad input, in words for the reader. Asking again would not help. */
+export class Refusal extends Error {}
 
 export interface Job<Result> {
   request: object;
@@ -11,7 +13,7 @@ export interface Job<Result> {
   progress(share: number): void;
   /** Either may come when a newer request is already waiting. */
   done(result: Result): void;
-  failed(cause: string): void;
+  failed(error: unknown): void;
 }
 
 interface Turn {
@@ -30,19 +32,23 @@ export class Scheduler {
   private readonly lines = new Map<string, { now: Turn; next?: Turn }>();
   private tickets = 0;
   private busy = false;
-  private ready = false;
+  status: Status["state"] = "loading";
 
   constructor(readonly python: Python) {}
 
-  setReady(ready: boolean): void {
-    this.ready = ready;
+  private get ready(): boolean {
+    return this.status === "ready";
+  }
+
+  setStatus(status: Status["state"]): void {
+    this.status = status;
     this.wake();
   }
 
   /** One request, outside the queue. Rejects with Python's words if the input is bad. */
   async ask<Result>(request: object, data?: Uint8Array): Promise<Result> {
     const reply = JSON.parse(await this.python.call(JSON.stringify(request), data));
-    if ("error" in reply) throw new Error(reply.error);
+    if ("error" in reply) throw new Refusal(reply.error);
     return reply;
   }
 
@@ -52,6 +58,21 @@ export class Scheduler {
     if (line) line.next = turn;
     else this.lines.set(name, { now: turn });
     this.wake();
+  }
+
+  /** A job that someone is waiting for, as a promise. */
+  run<Result>(name: string, request: object): Promise<Result> {
+    return new Promise((done, failed) => {
+      if (this.status === "failed") throw new Error("This needs Python, which is not running.");
+      this.submit(name, {
+        request,
+        touched: true,
+        wanted: () => true,
+        progress() {},
+        done,
+        failed,
+      });
+    });
   }
 
   cancel(name: string): void {
@@ -102,7 +123,7 @@ export class Scheduler {
       end = () => turn.job.done(reply as never);
     } catch (error) {
       if (!this.ready) return; // Python is gone. The job starts again when it is back.
-      end = () => turn.job.failed(messageOf(error));
+      end = () => turn.job.failed(error);
     }
     if (this.lines.get(name) !== line) return; // cancelled meanwhile
     if (line.next) this.lines.set(name, { now: line.next });

@@ -36,7 +36,7 @@ function offerLink(figure: Figure): void {
   const boxes = all(figure.root, "[data-control]").map((control) => {
     const name = control.dataset.control ?? "";
     const box = Object.assign(document.createElement("input"), { type: "checkbox", name: "hide" });
-    Object.assign(box, { value: name, checked: figure.hidden.includes(name) });
+    Object.assign(box, { value: name, checked: figure.state.hidden.includes(name) });
     const label = document.createElement("label");
     label.append(box, ` ${control.dataset.label}`);
     return label;
@@ -46,14 +46,8 @@ function offerLink(figure: Figure): void {
   const text = () => {
     const chosen = new FormData(options);
     const mode = String(chosen.get("mode"));
-    // A drawing stays in this browser, so the link must not switch on someone else's.
-    const settings = { ...figure.settings, ...("drawn" in figure.settings && { drawn: false }) };
-    const hash = formatLink({
-      id: figure.name,
-      settings,
-      hide: chosen.getAll("hide").map(String),
-      mode,
-    });
+    const hide = chosen.getAll("hide").map(String);
+    const hash = formatLink({ ...figure.linkToShare(), hide, mode });
     const address = new URL(hash, location.href).href;
     if (mode !== "embed") return address;
     const frame = Object.assign(document.createElement("iframe"), { title: "The Rare Class" });
@@ -68,11 +62,8 @@ function offerLink(figure: Figure): void {
 }
 
 async function saveResults(figure: Figure): Promise<void> {
-  if (figure.root.dataset.state !== "live") throw new Error("Wait for the figure to finish first.");
-  const { name, settings } = figure;
-  const request = { do: "csv", job: "csv", ticket: 0, figure: name, settings };
-  const more = await figure.prepare?.();
-  const { text } = await figure.scheduler.ask<{ text: string }>({ ...request, ...more });
+  const request = { do: "csv", figure: figure.name, ...(await figure.request()) };
+  const { text } = await figure.scheduler.run<{ text: string }>(`${figure.id} csv`, request);
   save(`${figure.name}.csv`, text, "text/csv");
 }
 

@@ -1,9 +1,13 @@
 """Drive the page as a reader would."""
 
 import math
+import subprocess
+import sys
 
 import pytest
 from playwright.sync_api import expect
+
+from tests.support import ROOT
 
 
 class FigureOnPage:
@@ -56,6 +60,17 @@ class FigureOnPage:
             self.press(action)
         return started.value.path()
 
+    def pick(self, **picks):
+        for name, value in picks.items():
+            self.root.locator(f'[data-pick="{name}"]').select_option(value)
+            self.live()
+        return self
+
+    def shared_link(self):
+        link = self.press("link").page.locator("dialog textarea").input_value()
+        self.page.keyboard.press("Escape")
+        return link
+
     def chips(self):
         pairs = self.root.evaluate(
             """root => [...root.querySelectorAll("[data-metric]")].map(chip => [
@@ -106,3 +121,30 @@ class FigureOnPage:
         expect(status).not_to_contain_text("Reading")
         self.live()
         return status.inner_text()
+
+
+def python(*arguments, folder=ROOT):
+    run = subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+    return run.stdout
+
+
+def script_prints_the_chips(lab, folder):
+    lab.press("script")
+    box = lab.page.locator("dialog[open] textarea")
+    script = f"import sys; sys.path.insert(0, {str(ROOT)!r})\n{box.input_value()}"
+    lab.page.keyboard.press("Escape")
+    printed = python("-c", script, folder=folder)
+    lab.matches({name: float(value) for name, value in map(str.split, printed.splitlines())})
+
+
+def run_code(lab, code):
+    lab.control("code").fill(code)
+    lab.press("run")
+    expect(lab.root.locator('[data-action="run"]')).to_be_enabled()
+    return lab.root.locator("[data-output]").inner_text()
+
+
+def table_text(rows):
+    cells = ((i * 7 % 31, i * 5 % 113, i % 5) for i in range(rows))
+    return "size,mass,ill\n" + "".join(f"{a},{b},{int(a + luck > 28)}\n" for a, b, luck in cells)

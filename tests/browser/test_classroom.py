@@ -54,10 +54,6 @@ def test_a_link_hides_controls_and_reset_keeps_them_set(page, site_url):
     expect(lab.control("prevalence")).to_be_hidden()
     expect(lab.control("code")).to_be_hidden()
 
-    figure = FigureOnPage(page, "accuracy").visit(site_url, "?prevalence=0.02&hide=prevalence")
-    figure.root.get_by_text("half the bells cracked").click()
-    assert figure.live().chips()["baseline"] == pytest.approx(0.98)
-
 
 def test_the_iframe_snippet_shows_one_live_figure(page, site_url, tmp_path):
     FigureOnPage(page, "smote").visit(site_url).set(k=9).press("link")

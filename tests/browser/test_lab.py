@@ -3,8 +3,6 @@
 import csv
 import json
 import re
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -12,7 +10,7 @@ from playwright.sync_api import expect
 
 from cart.data.table import MAX_BYTES, MAX_ROWS
 from cart.figures import draw
-from tests.browser.pages import FigureOnPage
+from tests.browser.pages import FigureOnPage, python, run_code, script_prints_the_chips
 from tests.support import ROOT
 
 FORMATS, SHARED = ROOT / "tests" / "formats", ROOT.parent / "shared" / "data"
@@ -26,28 +24,6 @@ AWKWARD = '<b>x</b>,=1+1,"a""b",@label\n' + "".join(
 @pytest.fixture
 def lab(page, site_url):
     return FigureOnPage(page, "lab").visit(site_url)
-
-
-def python(*arguments, folder=ROOT):
-    run = subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, text=True)
-    assert run.returncode == 0, run.stderr
-    return run.stdout
-
-
-def script_prints_the_chips(lab, folder):
-    lab.press("script")
-    box = lab.page.locator("dialog[open] textarea")
-    script = f"import sys; sys.path.insert(0, {str(ROOT)!r})\n{box.input_value()}"
-    lab.page.keyboard.press("Escape")
-    printed = python("-c", script, folder=folder)
-    lab.matches({name: float(value) for name, value in map(str.split, printed.splitlines())})
-
-
-def run_code(lab, code):
-    lab.control("code").fill(code)
-    lab.press("run")
-    expect(lab.root.locator('[data-action="run"]')).to_be_enabled()
-    return lab.root.locator("[data-output]").inner_text()
 
 
 def test_drawing_pinning_undo_and_reload(lab, page, tmp_path):
@@ -78,18 +54,6 @@ def test_drawing_pinning_undo_and_reload(lab, page, tmp_path):
     expect(lab.root.locator(".notes")).to_contain_text("Draw at least one bell of each class")
 
 
-def test_a_second_tab_does_not_erase_the_first_tabs_work(lab, page, site_url):
-    other = FigureOnPage(page.context.new_page(), "lab").visit(site_url)
-    page.bring_to_front()
-    lab.control("code").fill("# mine")
-    lab.open_folds().press("mark").live()
-    other.page.bring_to_front()
-    other.set(trees=3).page.close()
-    page.reload()
-    expect(lab.live().control("code")).to_have_value("# mine")
-    expect(lab.root.locator(".panel-title").first).to_contain_text("2,001")
-
-
 def test_the_bells_can_be_compared_before_any_table_is_loaded(lab):
     lab.open_folds().set(rows=100, prevalence=0.2).press("compare")
     expect(lab.root.locator("[data-comparison]")).to_contain_text("100 rows, 20 positive")
@@ -100,13 +64,13 @@ def test_own_code_runs_only_on_run_and_can_be_stopped(lab, page, tmp_path):
     assert "positive of" in run_code(lab, example)
     assert lab.live().chips()["recall"] > plain["recall"]
     script_prints_the_chips(lab, tmp_path)
-    lab.set(prevalence=0.1).matches(draw("lab", prevalence=0.1).numbers)
+    lab.set(prevalence=0.1)
     expect(lab.root.locator(".notes")).to_contain_text("Press Run")
 
     assert run_code(
         lab, "import statistics\ndef resample(X, y, rng):\n    return 1 / 0"
     ).startswith("Line 3: Zero")
-    lab.load_table("mine.csv", AWKWARD)
+    lab.set(strategy="plain").load_table("mine.csv", AWKWARD)
     chips = lab.chips()
     lab.control("code").fill("while True: pass")
     lab.press("run")

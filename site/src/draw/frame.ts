@@ -3,6 +3,7 @@ import { axisBottom, axisLeft, type Axis as D3Axis } from "d3-axis";
 import { type ScaleContinuousNumeric, scaleLinear, scaleLog, scaleSqrt } from "d3-scale";
 import { select } from "d3-selection";
 import { type Axis, type Mark, type Plot, unpack } from "../scene";
+import { styleValue } from "./palette";
 
 type Scale = ScaleContinuousNumeric<number, number>;
 
@@ -23,6 +24,14 @@ const SCALES: Record<Axis["scale"], () => Scale> = {
   sqrt: scaleSqrt,
 };
 
+const ruler = document.createElement("canvas").getContext("2d");
+
+function widthOf(text: string, em: number): number {
+  if (!ruler) return 0;
+  ruler.font = `${em}px ${styleValue("sans")}`;
+  return ruler.measureText(text).width;
+}
+
 function scale(axis: Axis, from: number, to: number): Scale {
   return SCALES[axis.scale]().domain([axis.low, axis.high]).range([from, to]);
 }
@@ -35,9 +44,9 @@ function ticks(axis: Axis, count: number): [number, string][] {
 }
 
 export function frameOf(plot: Plot, width: number, height: number, em: number): Frame {
-  const longest = Math.max(0, ...ticks(plot.y, 4).map(([, text]) => text.length));
+  const longest = Math.max(0, ...ticks(plot.y, 4).map(([, text]) => widthOf(text, em)));
   const hasTicks = plot.x.ticks?.length !== 0;
-  const left = 1 + (longest && (0.53 * longest + 0.7) * em) + (plot.y.label ? 1.25 * em : 0);
+  const left = 1 + (longest && longest + 0.7 * em) + (plot.y.label ? 1.25 * em : 0);
   const below = 1 + (hasTicks ? 1.5 * em : 0) + (plot.x.label ? 1.35 * em : 0);
   const [top, right] = [longest ? 0.6 * em : 1, hasTicks ? 1.2 * em : 1];
   const [x, y] = [scale(plot.x, left, width - right), scale(plot.y, height - below, top)];
@@ -76,7 +85,7 @@ export function drawAxes(svg: SVGSVGElement, plot: Plot, frame: Frame): void {
 function spaced(labels: [number, string][], { x, em }: Frame): [number, string][] {
   let end = -Infinity;
   return labels.filter(([at, text]) => {
-    const half = 0.27 * em * text.length + 2;
+    const half = widthOf(text, em) / 2 + 2;
     if (x(at) - half < end) return false;
     end = x(at) + half;
     return true;
@@ -88,7 +97,7 @@ function drawText(svg: SVGSVGElement, mark: Mark, { x, y, em }: Frame): void {
   mark.text?.forEach((text, i) => {
     const group = select(svg).append("g").attr("class", mark.style);
     group.attr("transform", `translate(${x(xs[i])},${y(ys[i])})`);
-    const wide = (0.46 * text.length + 0.9) * em;
+    const wide = widthOf(text, em) + 0.9 * em;
     const plate = group.append("rect").attr("rx", 0.3 * em);
     plate
       .attr("x", -wide / 2)

@@ -10,7 +10,7 @@ import {
 } from "d3-shape";
 import { type Mark, unpack } from "../scene";
 import type { Frame } from "./frame";
-import { colour } from "./palette";
+import { styleValue } from "./palette";
 
 type Context = CanvasRenderingContext2D;
 
@@ -55,7 +55,7 @@ export function drawMark(context: Context, mark: Mark, frame: Frame): void {
   // Marks grow with the plot, but more slowly, to stay legible on a phone and on a projector.
   const zoom = Math.sqrt((Math.max(frame.height, frame.width / 2) / 340) * (frame.em / 13));
   context.save();
-  context.fillStyle = context.strokeStyle = colour(name);
+  context.fillStyle = context.strokeStyle = styleValue(name);
   context.lineJoin = "round";
   context.beginPath();
   if (mark.kind === "points") {
@@ -106,7 +106,7 @@ function drawPoints(
   const sizes = unpack(mark.size);
   context.globalAlpha = look.alpha ?? 1;
   context.lineWidth = look.hollow ? Math.min(1.8, radius / 2.4) : Math.min(1.2, radius / 4);
-  if (look.outlined) context.strokeStyle = colour("paper");
+  if (look.outlined) context.strokeStyle = styleValue("paper");
 
   const base = context.getTransform();
   xs.forEach((x, i) => {

@@ -1,10 +1,10 @@
-// Canvases take their colours from the style sheet, and are redrawn when those change.
+// Canvases take their colours and face from the style sheet, and are redrawn when those change.
 
 const known = new Map<string, string>();
 
 export const theme = new EventTarget();
 
-export function colour(name: string): string {
+export function styleValue(name: string): string {
   if (!known.has(name)) {
     known.set(
       name,
@@ -20,3 +20,5 @@ for (const query of ["(prefers-color-scheme: dark)", "print"]) {
     theme.dispatchEvent(new Event("change"));
   });
 }
+// Text that was measured in a stand-in face has to be measured again.
+document.fonts.ready.then(() => theme.dispatchEvent(new Event("change")));

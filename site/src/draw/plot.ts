@@ -1,5 +1,5 @@
 // One plot: shading, marks, boundaries and axes in layers, each redrawn only when it has changed.
-import { nearest } from "../controls";
+import { minIndex } from "d3-array";
 import { type Plot, unpack } from "../scene";
 import { drawAxes, type Frame, frameOf } from "./frame";
 import { drawMark } from "./marks";
@@ -23,6 +23,7 @@ export class PlotView {
   private box = { width: 0, height: 0, em: 0 };
   private pointer?: PointerEvent;
   private touchedAt?: number;
+  private draggable = false;
   private probing = false;
   private leastDensity = 1;
 
@@ -40,7 +41,7 @@ export class PlotView {
     };
     theme.addEventListener("change", restyle);
     element.addEventListener("pointerdown", (event) => {
-      if (this.plot?.drag) element.setPointerCapture(event.pointerId);
+      if (this.draggable) element.setPointerCapture(event.pointerId);
       this.touchedAt = event.pointerType === "touch" ? event.clientX : undefined;
       this.point(event);
     });
@@ -53,9 +54,14 @@ export class PlotView {
 
   show(plot: Plot, atOnce: boolean): void {
     this.plot = plot;
-    this.element.dataset.drag = plot.drag ? (plot.drag.y ? "free" : "across") : "";
     this.tip.textContent = "";
     if (atOnce) this.box.width ? this.draw() : this.resize();
+  }
+
+  allowDrag(allowed: boolean): void {
+    const drag = allowed ? this.plot?.drag : undefined;
+    this.draggable = Boolean(drag);
+    this.element.dataset.drag = drag ? (drag.y ? "free" : "across") : "";
   }
 
   /** Draw with at least this many pixels to a CSS pixel. */
@@ -162,7 +168,7 @@ export class PlotView {
       const [x, y] = this.pixels(event);
       const { setting, values } = plot.drag;
       const [xs, ys] = [unpack(plot.drag.x).map(frame.x), unpack(plot.drag.y).map(frame.y)];
-      const value = values?.[nearest(xs, (at, i) => Math.hypot(at - x, ys[i] - y))];
+      const value = values?.[minIndex(xs, (at, i) => Math.hypot(at - x, ys[i] - y))];
       this.handlers.drag(setting, value ?? frame.x.invert(x));
     } else if (plot.probe) {
       this.pointer = event;

@@ -3,7 +3,7 @@ import { contours } from "d3-contour";
 import { geoPath, geoTransform } from "d3-geo";
 import { fromBase64, type Shading } from "../scene";
 import type { Frame } from "./frame";
-import { colour } from "./palette";
+import { styleValue } from "./palette";
 
 const FLAGGED = 128;
 const stencil = document.createElement("canvas");
@@ -30,7 +30,7 @@ export function drawShading(
   if (!tint) return;
   tint.putImageData(image, 0, 0);
   tint.globalCompositeOperation = "source-in";
-  tint.fillStyle = colour("shade");
+  tint.fillStyle = styleValue("shade");
   tint.fillRect(0, 0, side, side);
 
   upright(context, frame);
@@ -72,7 +72,7 @@ function outline(
   });
   context.beginPath();
   geoPath(stretch, context)(shape);
-  context.strokeStyle = colour(style);
+  context.strokeStyle = styleValue(style);
   context.lineWidth = (smooth ? 2.2 : 1.4) * (frame.em / 13);
   context.stroke();
 }

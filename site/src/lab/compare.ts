@@ -1,34 +1,41 @@
 // "Compare all remedies": a long job that the lab's sliders can overtake.
 import { messageOf, onAction, one, patch, save } from "../dom";
 import type { Lab } from "./lab";
+import type { Comparison } from "./work";
 
 export function addCompare(lab: Lab): void {
-  const { scheduler } = lab.figure;
-  const root = one(lab.figure.root, '[data-control="compare"]');
+  const { scheduler } = lab;
+  const root = one(lab.root, '[data-control="compare"]');
   const bar = one<HTMLProgressElement>(root, "progress");
-  let csv = "";
-  let runs = 0;
+  /** Stands for the run under way, if there is one. */
+  let running: object | undefined;
 
-  function show(state: string, message = ""): void {
-    root.dataset.compare = state;
-    one(root, "[role=status]").textContent = message;
+  function render(): void {
+    const { comparison } = lab.space;
+    root.dataset.compare = running ? "running" : comparison ? "done" : "idle";
+    patch(one(root, "[data-comparison]"), comparison?.html ?? "");
+    if (!lab.state.isCurrent) return;
+    const isOther = comparison && comparison.rows !== lab.state.shown.scene.extras.rows;
+    one(root, "[data-other-rows]").hidden = !isOther;
   }
 
-  function cancel(message: string): void {
-    runs++;
+  function end(message: string): void {
+    running = undefined;
     scheduler.cancel("compare");
-    show("idle", message);
+    one(root, "[role=status]").textContent = message;
+    render();
   }
 
   onAction(root, "compare", async () => {
-    cancel("");
-    const run = runs;
+    end("Comparing…");
+    const run = {};
+    running = run;
     bar.value = 0;
-    show("running", "Comparing…");
-    const failed = (cause: string) => show("idle", cause);
-    const request = await lab.request().catch((error) => failed(messageOf(error)));
-    if (!request || run !== runs) return;
-    scheduler.submit<{ html: string; csv: string }>("compare", {
+    render();
+    const failed = (error: unknown) => void (running === run && end(messageOf(error)));
+    const request = await lab.request().catch(failed);
+    if (!request || running !== run) return;
+    scheduler.submit<Comparison>("compare", {
       request: { do: "compare", ...request },
       touched: false,
       wanted: () => true,
@@ -36,16 +43,16 @@ export function addCompare(lab: Lab): void {
         bar.value = share;
       },
       failed,
-      done: (result) => {
-        csv = result.csv;
-        patch(one(root, "[data-comparison]"), result.html);
-        show("done");
+      done: (comparison) => {
+        lab.replace({ comparison });
+        end("");
       },
     });
   });
-  lab.addEventListener("restart", () => {
-    if (root.dataset.compare === "running") cancel("Cancelled, because Python was restarted.");
-  });
-  onAction(root, "cancel", () => cancel("Cancelled."));
-  onAction(root, "comparison-csv", () => save("comparison.csv", csv, "text/csv"));
+  lab.addEventListener("render", render);
+  lab.addEventListener("restart", () => running && end("Cancelled, as Python was restarted."));
+  onAction(root, "cancel", () => end("Cancelled."));
+  onAction(root, "comparison-csv", () =>
+    save("comparison.csv", lab.space.comparison?.csv ?? "", "text/csv"),
+  );
 }

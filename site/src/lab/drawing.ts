@@ -1,62 +1,75 @@
-// Adding and erasing bells with a mouse, a finger or the keyboard. One stroke is one undo.
+// Adding and erasing training rows with a mouse, a finger or the keyboard. A stroke is one undo.
+import { range } from "d3-array";
 import { onAction, one } from "../dom";
 import type { Lab } from "./lab";
-import type { Edit } from "./work";
+import type { Edit, Step } from "./work";
 
 const SPACING = 0.22;
+const ON_SHOW = { source: "bells", drawn: true };
 
 export function addDrawing(lab: Lab): void {
-  const { figure } = lab;
-  const form = one<HTMLFormElement>(figure.root, "form[data-drawing]");
-  const stage = one(figure.root, '[data-region="panels"]');
+  const form = one<HTMLFormElement>(lab.root, "form[data-drawing]");
+  const stage = one(lab.root, '[data-region="panels"]');
+  const limit = Number(form.dataset.maxMarks);
   const field = (name: string) => String(new FormData(form).get(name));
   const tool = () => (form.offsetParent ? field("tool") : "look");
-  let stroke: Edit[] | undefined;
-  let discarded: Edit[][] = []; // so that starting over can be undone too
+  /** The last mark of the stroke under way. */
+  let last: Edit | undefined;
 
-  function begin(edit: Edit): Edit[] {
-    const started = [edit];
-    // With the drawing switched off, the next stroke switches it on again.
-    if (String(figure.settings.drawn) !== "true") figure.set({ drawn: true });
-    lab.change({ strokes: [...lab.work.strokes, started] });
-    return started;
+  function step(label: string, strokes: Edit[][]): Step {
+    return { label, work: { strokes }, settings: ON_SHOW, seenWith: ON_SHOW };
   }
 
-  function editAt(event: PointerEvent): Edit | undefined {
-    const at = figure.view(0)?.locate(event);
-    return at && [tool(), Number(at[0].toFixed(3)), Number(at[1].toFixed(3))];
+  function hasRoom(marks: number): boolean {
+    const fits = lab.work.strokes.flat().length + marks <= limit;
+    const most = limit.toLocaleString("en");
+    if (!fits) lab.view.say(`A drawing holds up to ${most} marks. Undo some, or start over.`);
+    return fits;
   }
+
+  function begin(label: string, edit: Edit): Edit | undefined {
+    if (!hasRoom(1)) return;
+    lab.edit(() => step(label, [...lab.work.strokes, [edit]]));
+    return edit;
+  }
+
+  const mark = (x: number, y: number): Edit => [tool(), +x.toFixed(3), +y.toFixed(3)];
 
   form.addEventListener("change", () => {
     stage.dataset.tool = field("tool");
   });
+  stage.dataset.tool = field("tool");
   stage.addEventListener("pointerdown", (event) => {
-    const edit = tool() !== "look" && event.button === 0 && editAt(event);
-    if (!edit) return;
+    const at = tool() !== "look" && event.button === 0 && lab.view.plot(0)?.locate(event);
+    if (!at) return;
     stage.setPointerCapture(event.pointerId);
-    stroke = begin(edit);
+    last = begin("a stroke", mark(...at));
   });
   stage.addEventListener("pointermove", (event) => {
-    const [last, edit] = [stroke?.at(-1), stroke && editAt(event)];
-    if (!last || !edit || Math.hypot(edit[1] - last[1], edit[2] - last[2]) < SPACING) return;
-    stroke?.push(edit);
-    lab.change({ strokes: lab.work.strokes });
+    const at = last && lab.view.plot(0)?.locate(event);
+    if (!last || !at) return;
+    // A quick hand passes several marks' worth between two events.
+    const [, x, y] = last;
+    const gaps = Math.hypot(at[0] - x, at[1] - y) / SPACING;
+    const marks = range(1, gaps).map((i) =>
+      mark(x + ((at[0] - x) * i) / gaps, y + ((at[1] - y) * i) / gaps),
+    );
+    if (!marks.length || !hasRoom(marks.length)) return;
+    last = marks.at(-1);
+    lab.amend(({ strokes }) => ({
+      strokes: [...strokes.slice(0, -1), [...(strokes.at(-1) ?? []), ...marks]],
+    }));
   });
   stage.addEventListener("lostpointercapture", (event) => {
-    if (event.target === stage) stroke = undefined;
+    if (event.target === stage) last = undefined;
   });
 
-  onAction(form, "undo", () => {
-    const { strokes } = lab.work;
-    lab.change({ strokes: strokes.length ? strokes.slice(0, -1) : discarded.splice(0) });
-  });
-  onAction(form, "clear", () => begin(["clear", 0, 0]));
+  onAction(form, "clear", () => begin("Blank map", ["clear", 0, 0]));
   onAction(form, "discard", () => {
-    if (lab.work.strokes.length) discarded = lab.work.strokes;
-    lab.change({ strokes: [] });
+    if (lab.work.strokes.length) lab.edit(step("Start over", []));
   });
   onAction(form, "mark", () => {
     const chosen = tool() === "look" ? "positive" : tool();
-    if (form.reportValidity()) begin([chosen, Number(field("at-x")), Number(field("at-y"))]);
+    if (form.reportValidity()) begin("a mark", [chosen, +field("at-x"), +field("at-y")]);
   });
 }

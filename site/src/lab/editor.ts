@@ -1,28 +1,35 @@
-// The student's own remedy. Its code reaches Python only when Run is pressed.
+// The student's own remedy. Python runs it only when Run is pressed.
 import { messageOf, onAction, one } from "../dom";
 import type { Lab } from "./lab";
 
 export function addEditor(lab: Lab): void {
-  const { figure } = lab;
-  const root = one(figure.root, '[data-control="editor"]');
+  const root = one(lab.root, '[data-control="editor"]');
   const code = one<HTMLTextAreaElement>(root, "textarea");
   const output = one(root, "[data-output]");
+  const shortcut = one(lab.root, '[data-action="rerun"]');
   const [run, stop] = ["run", "stop"].map((name) =>
     one<HTMLButtonElement>(root, `[data-action="${name}"]`),
   );
-  const example = lab.work.code;
+  /** The code that the reader last chose to run. Code from a file has to be seen first. */
+  let approved: string | undefined;
   let stopped = false;
 
-  function numberLines(): void {
+  function render(): void {
+    if (code.value !== lab.work.code) {
+      code.value = lab.work.code;
+      output.textContent = "";
+    }
     const lines = code.value.split("\n");
     code.rows = lines.length;
     one(root, ".line-numbers").textContent = lines.map((_, i) => i + 1).join("\n");
+    shortcut.hidden = root.hidden || !lab.state.shown.scene.extras.notRun;
+    shortcut.textContent = approved === lab.work.code ? "Run my code again" : "Go to the code";
   }
 
-  function typed(): void {
-    lab.work.code = code.value;
-    lab.shelf.keep({ code: code.value });
-    numberLines();
+  async function typed(): Promise<void> {
+    const text = code.value;
+    await lab.amend(() => ({ code: text }), lab.state.settings.strategy === "own");
+    render();
   }
 
   function running(now: boolean): void {
@@ -31,33 +38,45 @@ export function addEditor(lab: Lab): void {
     if (hadFocus) (now ? stop : run).focus();
   }
 
-  lab.addEventListener("work", () => {
-    if (code.value !== lab.work.code) code.value = lab.work.code;
-    numberLines();
-  });
-  code.addEventListener("input", typed);
-  onAction(root, "example", () => {
-    if (code.value !== example && !confirm("Replace your code with the example?")) return;
-    code.value = example;
-    typed();
-  });
-
-  onAction(root, "run", async () => {
+  async function runCode(): Promise<void> {
     running(true);
     stopped = false;
+    approved = lab.work.code;
     output.textContent = "Running…";
     try {
-      await figure.scheduler.python.load("editor");
-      const request = { do: "remedy", ...(await lab.request()) };
-      output.textContent = (await figure.scheduler.ask<{ text: string }>(request)).text;
-      figure.set({ strategy: "own" });
+      const [request] = await Promise.all([lab.request(), lab.scheduler.python.load("editor")]);
+      const { text } = await lab.scheduler.ask<{ text: string }>({ do: "remedy", ...request });
+      output.textContent = text;
+      lab.state.revision++;
+      lab.set({ strategy: "own" });
     } catch (error) {
       output.textContent = stopped ? "Stopped. Your work is as you left it." : messageOf(error);
+      output.scrollIntoView({ block: "nearest" });
     }
     running(false);
+  }
+
+  // Whatever was typed before the stored code arrived replaces it, as a step that can be undone.
+  lab.restored.then(async () => {
+    const early = code.value;
+    if (early !== lab.empty.code) await lab.edit({ label: "typing", work: { code: early } });
+    code.addEventListener("input", typed);
+    lab.addEventListener("render", render);
+    render();
+  });
+  onAction(root, "example", () => {
+    if (lab.work.code === lab.empty.code) return;
+    lab.edit({ label: "Back to the example", work: { code: lab.empty.code } }).then(() => {
+      output.textContent = "Undo brings your code back.";
+    });
+  });
+  onAction(root, "run", runCode);
+  onAction(lab.root, "rerun", () => {
+    if (approved === lab.work.code && !run.disabled) runCode();
+    else root.scrollIntoView();
   });
   onAction(root, "stop", () => {
     stopped = true;
-    figure.scheduler.python.start(); // ending the worker is the only way to end a loop
+    lab.scheduler.python.start(); // ending the worker is the only way to end a loop
   });
 }

@@ -1,10 +1,14 @@
-// The whole lab as one file. Opening one never runs its code.
+// The whole lab as one file. Opening one never runs its code. See docs/formats.md.
 import { onAction, one, save } from "../dom";
-import { fromBase64 } from "../scene";
+import { fromBase64, type Settings } from "../scene";
 import type { Lab } from "./lab";
+import { newTable } from "./storage";
 import type { Work } from "./work";
 
-type Saved = Work & { table?: { name: string; base64: string } | null };
+interface Saved extends Omit<Work, "table"> {
+  settings: Settings;
+  table?: { name: string; base64: string } | null;
+}
 
 function toBase64(bytes: BlobPart): Promise<string> {
   const reader = new FileReader();
@@ -15,31 +19,37 @@ function toBase64(bytes: BlobPart): Promise<string> {
 }
 
 export function addSaving(lab: Lab): void {
-  const { figure, tables } = lab;
-  const picker = one<HTMLInputElement>(figure.root, "input[name=saved]");
+  const picker = one<HTMLInputElement>(lab.root, "input[name=saved]");
 
-  onAction(figure.root, "save", async () => {
+  async function saveLab(): Promise<void> {
     await lab.restored;
-    const table = tables.own && { name: tables.own.name, base64: await toBase64(tables.own.bytes) };
-    const saved: Saved = { ...lab.work, settings: figure.settings, table: table ?? null };
-    save("rare-class-lab.json", JSON.stringify(saved), "application/json");
-  });
+    const [{ table, ...work }, { settings }] = [lab.work, lab.state];
+    const file = table && {
+      name: table.name,
+      base64: await toBase64(await lab.storage.bytesOf(table)),
+    };
+    const saved: Saved = { settings, ...work, table: file };
+    const text = JSON.stringify({ ...JSON.parse(picker.dataset.format ?? ""), ...saved });
+    save("rare-class-lab.json", text, "application/json");
+  }
 
-  onAction(figure.root, "open", () => picker.click());
+  async function openLab(file: File): Promise<void> {
+    if (file.size > Number(picker.dataset.maxBytes)) {
+      throw new Error("This file is too large to be a saved lab.");
+    }
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    const saved = await lab.scheduler.ask<Saved>({ do: "open" }, bytes);
+    const { strokes, picks, pinned = null, code, settings } = saved;
+    const table = saved.table ? newTable(saved.table.name) : null;
+    if (table && saved.table) lab.storage.addTable(table, fromBase64(saved.table.base64));
+    await lab.open(`opening ${file.name}`, { strokes, picks, pinned, code, table }, settings);
+  }
+
+  onAction(lab.root, "save", () => lab.attempt(saveLab));
+  onAction(lab.root, "open", () => picker.click());
   picker.addEventListener("change", () => {
     const file = picker.files?.[0];
     picker.value = "";
-    if (!file) return;
-    figure.attempt(async () => {
-      if (file.size > Number(picker.dataset.maxBytes))
-        throw new Error("This file is too large to be a saved lab.");
-      await Promise.all([lab.restored, figure.scheduler.python.load("tables")]);
-      const bytes = new Uint8Array(await file.arrayBuffer());
-      const { table, ...work } = await figure.scheduler.ask<Saved>({ do: "open" }, bytes);
-      await tables.adopt(table ? { name: table.name, bytes: fromBase64(table.base64) } : undefined);
-      tables.forget();
-      figure.open(work.settings);
-      lab.change({ ...work, pinned: work.pinned ?? null });
-    });
+    if (file) lab.attempt(() => openLab(file));
   });
 }

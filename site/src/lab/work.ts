@@ -1,64 +1,51 @@
-// What someone has made in the lab, kept in this browser so that a reload loses nothing.
-import { getMany, setMany } from "idb-keyval";
-import type { Settings } from "../scene";
+// What someone has made in the lab, and the changes to it that can be undone.
+import type { Picks, Settings } from "../scene";
 
 export type Edit = [tool: string, x: number, y: number];
-export type Picks = Record<string, string | string[] | undefined>;
 
-/** The same shape as a saved lab, without its table. See docs/formats.md. */
+/** A table's bytes are kept once, under its id, however many steps and tabs refer to them. */
+export interface TableFile {
+  id: string;
+  name: string;
+}
+
+/** Never changed in place, so steps can share its parts. See docs/formats.md. */
 export interface Work {
-  format: string;
-  version: number;
-  settings: Settings;
   strokes: Edit[][];
   picks: Record<string, Picks>;
   pinned: object | null;
   code: string;
+  table: TableFile | null;
 }
 
-export interface TableFile {
-  name: string;
-  bytes: Uint8Array<ArrayBuffer>;
+/** A finished comparison names its own data, so it stays until another one finishes. */
+export interface Comparison {
+  html: string;
+  csv: string;
+  rows: string;
 }
 
-// Two copies of the site on one host each keep their own work.
-const PLACE = `rare-class:${location.pathname.replace(/index\.html$/, "")}`;
+/** New values for some parts of the lab. Taking a step gives the step that leads back. */
+export interface Step {
+  label: string;
+  work?: Partial<Work>;
+  settings?: Settings;
+  /** The settings without which its effect could not be seen. */
+  seenWith?: Settings;
+}
 
-const PARTS = ["settings", "strokes", "picks", "pinned", "code", "table"] as const;
-type Kept = Partial<Work & { table: TableFile }>;
+/** All that one tab has. */
+export interface Workspace {
+  work: Work;
+  undo: Step[];
+  redo: Step[];
+  comparison: Comparison | null;
+}
 
-/** Each part is stored alone, so that a slider moved in one tab cannot erase another tab's code. */
-export class Shelf {
-  private warned = false;
+export const MOST_STEPS = 200;
 
-  constructor(
-    private readonly version: number,
-    private readonly warn: (message: string) => void,
-  ) {}
-
-  async read(): Promise<Kept> {
-    try {
-      const values = await getMany(PARTS.map((part) => this.key(part)));
-      return Object.fromEntries(
-        PARTS.map((part, i) => [part, values[i]]).filter(([, value]) => value !== undefined),
-      );
-    } catch {
-      return {}; // `keep` will say so, once there is something to lose
-    }
-  }
-
-  async keep(changes: Kept): Promise<void> {
-    try {
-      const parts = PARTS.filter((part) => part in changes);
-      await setMany(parts.map((part) => [this.key(part), changes[part]]));
-    } catch {
-      if (!this.warned)
-        this.warn("This browser will not keep your work. Use “Save lab” to keep it.");
-      this.warned = true;
-    }
-  }
-
-  private key(part: string): string {
-    return `${PLACE}:${this.version}:${part}`;
-  }
+/** The present values of the parts that `changes` would replace. */
+export function replacedBy<T extends object>(changes: Partial<T> | undefined, now: T): T {
+  const names = Object.keys(changes ?? {}) as (keyof T)[];
+  return Object.fromEntries(names.map((name) => [name, now[name]])) as T;
 }

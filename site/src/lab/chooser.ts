@@ -1,0 +1,36 @@
+// Choosing a table's target, columns and axes.
+import { all, one, patch, unpatch } from "../dom";
+import type { Picks } from "../scene";
+import type { Lab } from "./lab";
+
+export function addChooser(lab: Lab): void {
+  const root = one(lab.root, "[data-chooser]");
+
+  lab.addEventListener("render", () => {
+    if (lab.state.isCurrent) patch(root, lab.state.shown.scene.extras.chooser ?? "");
+  });
+  root.addEventListener("change", ({ target }) => {
+    const input = target as HTMLInputElement;
+    const name = input.dataset.pick ?? "";
+    const { scene, settings } = lab.state.shown;
+    const source = String(settings.source);
+    unpatch(root);
+    lab.edit(() => {
+      const chosen = lab.work.picks[source] ?? {};
+      const now = { ...scene.extras.picks, ...chosen };
+      const picks: Picks = name === "target" ? {} : { ...chosen };
+      if (name === "columns") {
+        const names = all<HTMLInputElement>(root, "[data-pick=columns]").map((box) => box.value);
+        picks.columns = names.filter((column) =>
+          column === input.value ? input.checked : now.columns?.includes(column),
+        );
+      } else {
+        picks[name] = input.value || undefined;
+      }
+      // Choosing the other axis's column swaps the two.
+      const other = { x: "y", y: "x" }[name];
+      if (other && now[other] === input.value) picks[other] = now[name];
+      return lab.picking("a choice of columns", source, picks);
+    });
+  });
+}

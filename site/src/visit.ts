@@ -1,0 +1,57 @@
+// What this tab remembers of its way through the page, for a reload and for Back.
+import type { Choices } from "./state";
+
+/** One step of the browser's history. */
+export interface Entry {
+  hash: string;
+  scroll: number;
+  /** Of the figure that the address names. */
+  choices?: Choices;
+}
+
+interface Memory {
+  entries: Entry[];
+  figures: Record<string, Choices | undefined>;
+  articleScroll: number;
+}
+
+export class Visit {
+  private readonly key: string = history.state?.visit ?? `rare-class-visit:${Math.random()}`;
+  readonly memory: Memory = { entries: [], figures: {}, articleScroll: 0 };
+  entry: Entry = { hash: "", scroll: 0 };
+
+  constructor() {
+    try {
+      Object.assign(this.memory, JSON.parse(sessionStorage.getItem(this.key) ?? "{}"));
+    } catch {
+      // Without storage the address alone is remembered.
+    }
+    window.addEventListener("pagehide", () => this.save());
+    document.addEventListener("visibilitychange", () => this.save());
+  }
+
+  /** Move to the history's present entry. True if the reader has been there before. */
+  arrive(): boolean {
+    const known = history.state?.visit === this.key && this.memory.entries[history.state.entry];
+    const returning = known && known.hash === location.hash;
+    this.entry = returning ? known : { hash: location.hash, scroll: 0 };
+    if (!returning) this.memory.entries.push(this.entry);
+    return returning;
+  }
+
+  /** Change the address without adding to the history. */
+  rewrite(hash: string): void {
+    const state = { visit: this.key, entry: this.memory.entries.indexOf(this.entry) };
+    history.replaceState(state, "", hash === "#" ? undefined : hash);
+    this.entry.hash = location.hash;
+    this.save();
+  }
+
+  private save(): void {
+    try {
+      sessionStorage.setItem(this.key, JSON.stringify(this.memory));
+    } catch {
+      // As above.
+    }
+  }
+}
