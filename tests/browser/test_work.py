@@ -112,7 +112,11 @@ def test_a_drawing_past_the_limit_opens_and_cannot_grow(lab):
 def test_what_format_1_left_in_the_browser_opens_whole(page, site_url):
     stored = json.loads(SAVED.read_text("utf-8"))
     parts = {name: stored[name] for name in ("settings", "strokes", "picks", "pinned", "code")}
-    page.goto(f"{site_url}licences.txt")
+    page.route(
+        "**/blank",
+        lambda route: route.fulfill(body="<link rel=icon href=data:,>", content_type="text/html"),
+    )
+    page.goto(f"{site_url}blank")
     page.evaluate(
         """async ([parts, name, bytes]) => {
             parts.table = {name, bytes: Uint8Array.from(bytes)};
