@@ -151,6 +151,15 @@ export class Lab extends Figure {
     this.keeping = setTimeout(() => this.keep(false), 200);
   }
 
+  /** A scene of another height must not move the tool in use, and Safari would let it. */
+  protected override render(): void {
+    const tool = document.activeElement?.closest(".tool");
+    const top = tool?.getBoundingClientRect().top ?? 0;
+    super.render();
+    const moved = (tool?.getBoundingClientRect().top ?? 0) - top;
+    if (Math.abs(moved) > 1) scrollBy(0, moved);
+  }
+
   private isBuiltIn(source = this.source): boolean {
     return source !== "own" && source !== "bells";
   }
