@@ -1,6 +1,7 @@
 """Ways to judge a classifier. A case is called positive when `score >= threshold`.
 
-Labels are booleans or 0 and 1; of any other two, the later in sorted order is the positive one.
+Whatever takes labels takes `positive=`, the label that a high score stands for. It may be left out
+where that is obvious, as with 0 and 1 or "no" and "yes".
 A metric that divides by zero is undefined, and comes back as nan.
 """
 

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cart.checks import Floats, as_finite, number, whole
+from cart.checks import Floats, Label, as_finite, number, whole
 from cart.metrics.inputs import by_score, probabilities, scored
 
 
@@ -17,24 +17,35 @@ class Reliability(NamedTuple):
     weight: Floats  # the number of rows, or the sum of their weights
 
 
-def brier(y: ArrayLike, score: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+def brier(
+    y: ArrayLike,
+    score: ArrayLike,
+    sample_weight: ArrayLike | None = None,
+    *,
+    positive: Label | None = None,
+) -> float:
     """The mean squared gap between the score and what happened. Less is better."""
-    positive, scores, weight = scored(y, score, sample_weight)
-    return float((weight * (probabilities(scores) - positive) ** 2).sum() / weight.sum())
+    actual, scores, weight = scored(y, score, sample_weight, positive)
+    return float((weight * (probabilities(scores) - actual) ** 2).sum() / weight.sum())
 
 
 def reliability(
-    y: ArrayLike, score: ArrayLike, bins: int = 10, sample_weight: ArrayLike | None = None
+    y: ArrayLike,
+    score: ArrayLike,
+    bins: int = 10,
+    sample_weight: ArrayLike | None = None,
+    *,
+    positive: Label | None = None,
 ) -> Reliability:
     """Mean score beside the share of positives, in bins of equal width from 0 to 1."""
-    positive, scores, weight = scored(y, score, sample_weight)
+    actual, scores, weight = scored(y, score, sample_weight, positive)
     edges = np.linspace(0, 1, whole("bins", bins) + 1)
     which = np.searchsorted(edges[1:-1], probabilities(scores))
     total = np.bincount(which, weight).astype(np.float64)
     used = total > 0
     return Reliability(
         score=np.bincount(which, weight * scores)[used] / total[used],
-        observed=np.bincount(which, weight * positive)[used] / total[used],
+        observed=np.bincount(which, weight * actual)[used] / total[used],
         weight=total[used],
     )
 
@@ -58,9 +69,16 @@ class Isotonic:
     scores_: Floats
     probabilities_: Floats
 
-    def fit(self, score: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+    def fit(
+        self,
+        score: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        *,
+        positive: Label | None = None,
+    ) -> Self:
         """Pool neighbouring scores until the share of positives rises from pool to pool."""
-        scores, positives, negatives = by_score(y, score, sample_weight)
+        scores, positives, negatives = by_score(y, score, sample_weight, positive)
         first = np.arange(len(scores))  # where each pool starts
         while True:
             share = positives / (positives + negatives)

@@ -7,7 +7,7 @@ from typing import Generic, Self, TypeVar, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cart.checks import Floats, number
+from cart.checks import Floats, Label, number
 from cart.metrics.inputs import scored
 
 METRICS = (
@@ -55,6 +55,17 @@ class Cells(Generic[Value]):
     fn: Value  # positives missed
     fp: Value  # false alarms
     tn: Value  # negatives left alone
+
+    @property
+    def counted(self) -> Self:
+        """The cells as they were measured, before any `at_prevalence`."""
+        return cast(Self, vars(self).get("_counted", self))
+
+    def _restating(self, counted: Self) -> Self:
+        """A copy which knows that its evidence is the cells of `counted`, and not its own."""
+        restated = replace(self)
+        vars(restated)["_counted"] = counted
+        return restated
 
     @property
     def positives(self) -> Value:
@@ -168,7 +179,7 @@ class Cells(Generic[Value]):
             fn=positives * self.false_negative_rate,
             fp=negatives * self.false_positive_rate,
             tn=negatives * self.specificity,
-        )
+        )._restating(self.counted)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -186,11 +197,13 @@ class Confusion(Cells[float]):
         score: ArrayLike,
         threshold: float,
         sample_weight: ArrayLike | None = None,
+        *,
+        positive: Label | None = None,
     ) -> Self:
         """Call a case positive when `score >= threshold`, and count. y and score are (rows,)."""
-        positive, scores, weight = scored(y, score, sample_weight)
+        actual, scores, weight = scored(y, score, sample_weight, positive)
         called = scores >= number("threshold", threshold, finite=False)
-        cell = 2 * positive + called
+        cell = 2 * actual + called
         counts = np.bincount(cell, None if sample_weight is None else weight, minlength=4)
         tn, fp, fn, tp = counts.tolist()
         return cls(tp=tp, fn=fn, fp=fp, tn=tn)
@@ -198,7 +211,8 @@ class Confusion(Cells[float]):
     @property
     def flipped(self) -> Self:
         """The same calls, with the other class as the positive one."""
-        return replace(self, tp=self.tn, fn=self.fp, fp=self.fn, tn=self.tp)
+        flipped = replace(self, tp=self.tn, fn=self.fp, fp=self.fn, tn=self.tp)
+        return flipped if self.counted is self else flipped._restating(self.counted.flipped)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -1,12 +1,12 @@
 """Every threshold at once: ROC and precision-recall curves, their areas, the best threshold."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cart.checks import Floats, Ints, as_finite, number, one_of
+from cart.checks import Floats, Ints, Label, as_finite, number, one_of
 from cart.metrics.confusion import METRICS, Confusion, Confusions
 from cart.metrics.inputs import by_score
 from cart.metrics.payoffs import Payoffs
@@ -22,9 +22,16 @@ class Sweep(Confusions):
     thresholds: Floats  # falling; the first is inf, which calls nothing positive
 
     @classmethod
-    def of(cls, y: ArrayLike, score: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+    def of(
+        cls,
+        y: ArrayLike,
+        score: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        *,
+        positive: Label | None = None,
+    ) -> Self:
         """Lower the threshold past one score at a time. Tied scores cross it together."""
-        scores, positives, negatives = by_score(y, score, sample_weight)
+        scores, positives, negatives = by_score(y, score, sample_weight, positive)
         tp = np.append(0, np.cumsum(positives[::-1]))
         fp = np.append(0, np.cumsum(negatives[::-1]))
         thresholds = np.append(np.inf, scores[::-1])
@@ -32,10 +39,9 @@ class Sweep(Confusions):
 
     def at(self, threshold: float) -> Confusion:
         """The confusion matrix at any one threshold."""
-        i = self._place(number("threshold", threshold, finite=False))
-        return Confusion(
-            tp=float(self.tp[i]), fn=float(self.fn[i]), fp=float(self.fp[i]), tn=float(self.tn[i])
-        )
+        i: Any = self._place(number("threshold", threshold, finite=False))
+        cells = Confusion(tp=self.tp[i], fn=self.fn[i], fp=self.fp[i], tn=self.tn[i])
+        return cells if self.counted is self else cells._restating(self.counted.at(threshold))
 
     def along(self, thresholds: ArrayLike) -> Confusions:
         """The confusion matrices at thresholds of your choice, such as an even grid."""
@@ -72,29 +78,47 @@ class Sweep(Confusions):
         return float(self.thresholds[np.argmax(np.where(np.isnan(merit), -np.inf, merit))])
 
 
-def roc_auc(y: ArrayLike, score: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+def roc_auc(
+    y: ArrayLike,
+    score: ArrayLike,
+    sample_weight: ArrayLike | None = None,
+    *,
+    positive: Label | None = None,
+) -> float:
     """The area under the ROC curve. Chance is 0.5."""
-    return Sweep.of(y, score, sample_weight).roc_auc
+    return Sweep.of(y, score, sample_weight, positive=positive).roc_auc
 
 
 def average_precision(
-    y: ArrayLike, score: ArrayLike, sample_weight: ArrayLike | None = None
+    y: ArrayLike,
+    score: ArrayLike,
+    sample_weight: ArrayLike | None = None,
+    *,
+    positive: Label | None = None,
 ) -> float:
     """The area under the steps of the precision-recall curve. Chance is the prevalence."""
-    return Sweep.of(y, score, sample_weight).average_precision
+    return Sweep.of(y, score, sample_weight, positive=positive).average_precision
 
 
 def roc_curve(
-    y: ArrayLike, score: ArrayLike, sample_weight: ArrayLike | None = None
+    y: ArrayLike,
+    score: ArrayLike,
+    sample_weight: ArrayLike | None = None,
+    *,
+    positive: Label | None = None,
 ) -> tuple[Floats, Floats, Floats]:
     """False positive rate, recall and threshold, from (0, 0) to (1, 1)."""
-    sweep = Sweep.of(y, score, sample_weight)
+    sweep = Sweep.of(y, score, sample_weight, positive=positive)
     return sweep.false_positive_rate, sweep.recall, sweep.thresholds
 
 
 def precision_recall_curve(
-    y: ArrayLike, score: ArrayLike, sample_weight: ArrayLike | None = None
+    y: ArrayLike,
+    score: ArrayLike,
+    sample_weight: ArrayLike | None = None,
+    *,
+    positive: Label | None = None,
 ) -> tuple[Floats, Floats, Floats]:
     """Precision, recall and threshold at each distinct score, from the highest down."""
-    sweep = Sweep.of(y, score, sample_weight)
+    sweep = Sweep.of(y, score, sample_weight, positive=positive)
     return sweep.precision[1:], sweep.recall[1:], sweep.thresholds[1:]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cart.checks import as_labels, one_of
+from cart.checks import Label, as_labels, one_of
 from cart.metrics.confusion import CELLS, METRICS, Confusion, ratio
 from cart.metrics.inputs import scored
 
@@ -31,14 +31,19 @@ def average(confusions: Iterable[Confusion], metric: str, how: str) -> float:
 
 
 def by_group(
-    y: ArrayLike, score: ArrayLike, threshold: float, groups: ArrayLike
+    y: ArrayLike,
+    score: ArrayLike,
+    threshold: float,
+    groups: ArrayLike,
+    *,
+    positive: Label | None = None,
 ) -> dict[Any, Confusion]:
     """The confusion matrix of each group, in sorted order. y, score and groups are (rows,)."""
-    positive, scores, _ = scored(y, score, None)
+    actual, scores, _ = scored(y, score, None, positive)
     member = as_labels(groups, len(scores), "groups")
     order = np.argsort(member, kind="stable")
     starts = np.flatnonzero(member[order[1:]] != member[order[:-1]]) + 1
     return {
-        member.item(rows[0]): Confusion.at(positive[rows], scores[rows], threshold)
+        member.item(rows[0]): Confusion.at(actual[rows], scores[rows], threshold)
         for rows in np.split(order, starts)
     }

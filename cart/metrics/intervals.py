@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cart.checks import Floats, one_of
-from cart.metrics.confusion import METRICS, Confusion, Confusions, Value, ratio
+from cart.metrics.confusion import CELLS, METRICS, Confusion, Confusions, Value, ratio
 
 Z = 1.959963984540054  # 95% of a normal distribution lies within this many standard deviations
 
@@ -32,13 +32,21 @@ def interval(
 ) -> tuple[float, float]:
     """A 95% interval for a metric, as (low, high); nan where the metric is undefined.
 
-    The cells must be raw counts. With `prevalence`, the interval is for the metric restated there.
+    The cells must be counts of cases. With `prevalence`, or after `at_prevalence`, the interval is
+    for the metric restated there, and is as wide as the original counts leave it.
 
     A plain proportion gets Wilson's interval. Every other metric depends on three rates that are
     measured independently: recall, specificity and prevalence. Its interval is the range it takes
     as those three stray together by a total of Z standard errors.
     """
-    c = confusion
+    c = confusion.counted
+    if prevalence is None and c is not confusion:
+        prevalence = confusion.prevalence
+    if any(getattr(c, cell) % 1 for cell in CELLS):
+        raise ValueError(
+            f"an interval needs whole counts of cases, not weights or shares as in {c}. "
+            "Count without weights, and pass prevalence= to restate the result"
+        )
     one_of("metric", metric, METRICS)
     estimate = getattr(c if prevalence is None else c.at_prevalence(prevalence), metric)
     if math.isnan(estimate):

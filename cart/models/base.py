@@ -1,18 +1,17 @@
-"""What all four models share: scikit-learn's conventions, input checks and scoring."""
+"""What all four models share: input checks, class weights and scoring."""
 
 import copy
 import math
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import fields
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cart import checks
 from cart.checks import Flags, Floats
+from cart.models.conventions import Estimator, flattened, not_fitted
 from cart.models.paint import total_at_rows, total_on_grid
 from cart.models.trees import Trees
 from cart.models.vectorised.arrays import below_one
@@ -23,19 +22,14 @@ ClassWeight = str | dict[Any, float] | None
 MaxFeatures = int | float | str | None
 
 
-class NotFittedError(ValueError, AttributeError):
-    """A model was asked for scores before `fit`."""
-
-
-class Model(ABC):
+class Model(Estimator, ABC):
     """A sum of trees. A subclass says how to grow them and how their total becomes a score."""
 
-    __dataclass_fields__: ClassVar[dict[str, Any]]
     max_depth: int | None
     min_samples_leaf: int
     max_features: MaxFeatures
     class_weight: ClassWeight
-    random_state: int
+    random_state: int | None
 
     @abstractmethod
     def _grow(self, training: Training, y: Flags, weight: Floats) -> Steps[Trees]: ...
@@ -48,8 +42,8 @@ class Model(ABC):
         return len(self.trees_.roots)
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Learn from X (rows, columns) and y (rows,). The label that sorts last is positive."""
-        return finish(self.fit_steps(X, y, sample_weight))
+        """Learn from X (rows, columns) and y (rows,). `classes_` gets the labels, sorted."""
+        return finish(self.fit_steps(X, flattened(y), sample_weight))
 
     def fit_steps(
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
@@ -64,7 +58,7 @@ class Model(ABC):
             math.inf if self.max_depth is None else checks.whole("max_depth", self.max_depth),
             checks.whole("min_samples_leaf", self.min_samples_leaf),
             _count_features(self.max_features, table.shape[1]),
-            checks.whole("random_state", self.random_state, least=0),
+            checks.seed(self.random_state),
         )
         self.trees_ = yield from self._grow(training, positive, weight)
         self.classes_, self.n_features_in_ = classes, table.shape[1]
@@ -78,7 +72,7 @@ class Model(ABC):
         return np.column_stack([1 - score, score])
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """The positive label where its score is at least 0.5, and the other one elsewhere."""
+        """`classes_[1]` where its score is at least 0.5, and `classes_[0]` elsewhere."""
         called = self.predict_proba(X)[:, 1] >= 0.5
         return np.asarray(self.classes_[called.astype(np.intp)])
 
@@ -120,30 +114,17 @@ class Model(ABC):
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """Accuracy, as scikit-learn expects. With a rare class, look at `cart.metrics` too."""
         called = self.predict(X)
-        right = called == checks.as_labels(y, len(called))
+        right = called == checks.as_labels(flattened(y), len(called))
         return float(np.average(right, weights=checks.as_weights(sample_weight, len(called))))
-
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
-
-    def set_params(self, **params: Any) -> Self:
-        for name in params:
-            checks.one_of("an option's name", name, self.get_params())
-        vars(self).update(params)
-        return self
-
-    def __sklearn_tags__(self) -> Any:
-        utils = sys.modules["sklearn.utils"]  # only scikit-learn calls this, so it is loaded
-        binary = utils.ClassifierTags(multi_class=False)
-        return utils.Tags("classifier", utils.TargetTags(required=True), classifier_tags=binary)
 
     def _check_rows(self, X: ArrayLike) -> Floats:
         if not hasattr(self, "trees_"):
-            raise NotFittedError(f"this {type(self).__name__} is not fitted yet: call fit first")
+            raise not_fitted(f"this {type(self).__name__} is not fitted yet: call fit first")
         table, names = checks.as_features(X), _column_names(X)
         if table.shape[1] != self.n_features_in_:
             raise ValueError(
-                f"X has {table.shape[1]} columns, but the model was fitted on {self.n_features_in_}"
+                f"X has {table.shape[1]} features, but {type(self).__name__} is expecting "
+                f"{self.n_features_in_} features as input"
             )
         if names and self._column_names and names != self._column_names:
             raise ValueError(

@@ -58,7 +58,7 @@ class AdaBoost(Booster):
     min_samples_leaf: int = 1
     max_features: MaxFeatures = None
     class_weight: ClassWeight = None
-    random_state: int = 0
+    random_state: int | None = 0
 
     def _rounds(self, training: Training, y: Flags, weight: Floats) -> Iterator[Trees]:
         for number in count():
@@ -85,7 +85,7 @@ class GradientBoosting(Booster):
     min_samples_leaf: int = 1
     max_features: MaxFeatures = None
     class_weight: ClassWeight = None
-    random_state: int = 0
+    random_state: int | None = 0
 
     def _rounds(self, training: Training, y: Flags, weight: Floats) -> Iterator[Trees]:
         negatives, positives = np.bincount(y, weight)

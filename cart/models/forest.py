@@ -57,7 +57,7 @@ class DecisionTree(Model):
     min_samples_leaf: int = 1
     max_features: MaxFeatures = None
     class_weight: ClassWeight = None
-    random_state: int = 0
+    random_state: int | None = 0
 
     def _grow(self, training: Training, y: Flags, weight: Floats) -> Steps[Trees]:
         yield 0
@@ -76,7 +76,7 @@ class RandomForest(Model):
     min_samples_leaf: int = 1
     max_features: MaxFeatures = "sqrt"
     class_weight: ClassWeight = None
-    random_state: int = 0
+    random_state: int | None = 0
     sampling: str = "bootstrap"
     warm_start: bool = False
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cart.checks import Flags, Floats, as_features, two_classes, whole
+from cart.checks import Flags, Floats, as_features, seed, two_classes
 from cart.resample.links import tomek_links
 from cart.resample.synthetic import Synthetic, adasyn_points, smote_points
 
@@ -22,20 +22,20 @@ class ResampleWarning(UserWarning):
     """A sampler could not do quite what was asked, and says what it did."""
 
 
-def oversample(X: ArrayLike, y: ArrayLike, *, random_state: int = 0) -> Resampled:
+def oversample(X: ArrayLike, y: ArrayLike, *, random_state: int | None = 0) -> Resampled:
     """Add copies of positives, drawn at random, until the classes are equal."""
     X, y, positive = _checked(X, y)
-    rng = np.random.default_rng(whole("random_state", random_state, least=0))
+    rng = np.random.default_rng(seed(random_state))
     positives = np.flatnonzero(positive)
     copies = positives[rng.integers(len(positives), size=len(y) - 2 * len(positives))]
     rows = np.append(np.arange(len(y)), copies)
     return X.take(rows, axis=0), y[rows]
 
 
-def undersample(X: ArrayLike, y: ArrayLike, *, random_state: int = 0) -> Resampled:
+def undersample(X: ArrayLike, y: ArrayLike, *, random_state: int | None = 0) -> Resampled:
     """Keep every positive, and as many negatives, drawn at random without replacement."""
     X, y, positive = _checked(X, y)
-    rng = np.random.default_rng(whole("random_state", random_state, least=0))
+    rng = np.random.default_rng(seed(random_state))
     keep = positive.copy()
     keep[rng.choice(np.flatnonzero(~positive), size=int(positive.sum()), replace=False)] = True
     return X[keep], y[keep]
@@ -46,7 +46,7 @@ def smote(
     y: ArrayLike,
     *,
     k_neighbors: int = 5,
-    random_state: int = 0,
+    random_state: int | None = 0,
     categorical: ArrayLike | None = None,
     standardise: bool = False,
 ) -> Resampled:
@@ -65,7 +65,7 @@ def adasyn(
     y: ArrayLike,
     *,
     k_neighbors: int = 5,
-    random_state: int = 0,
+    random_state: int | None = 0,
     categorical: ArrayLike | None = None,
     standardise: bool = False,
 ) -> Resampled:

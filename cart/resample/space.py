@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cart.checks import Flags, Floats, Ints, as_features, as_labels, flag
+from cart.checks import Flags, Floats, Ints, as_features, as_labels, column_mask, flag
 from cart.resample.neighbours import nearest
 
 
@@ -21,7 +21,7 @@ class Space:
         self.is_positive: Flags = labels == 1
         self.positives = np.flatnonzero(labels)  # row indices
         self.shortfall = len(self.X) - 2 * len(self.positives)  # so many more would balance them
-        self.is_category = _column_mask(categorical, self.X.shape[1])  # (columns,)
+        self.is_category = column_mask(categorical, self.X.shape[1])  # (columns,)
         self.standardise = flag("standardise", standardise)
 
     def neighbours(self, rows: Ints, k: int) -> Ints:
@@ -52,18 +52,3 @@ def _typical_variance(numbers: Floats) -> float:
         return 1.0
     median = float(spread[(len(spread) - 1) // 2] + spread[len(spread) // 2]) / 2
     return median * median
-
-
-def _column_mask(categorical: ArrayLike | None, columns: int) -> Flags:
-    chosen = np.asarray([] if categorical is None else categorical)
-    if chosen.dtype.kind == "b" and chosen.shape == (columns,):
-        return chosen
-    indices = chosen.dtype.kind in "iu" and ((chosen >= -columns) & (chosen < columns)).all()
-    if chosen.ndim != 1 or (chosen.size and not indices):
-        raise ValueError(
-            f"categorical must be a list of column indices below {columns}, "
-            f"or a mask of {columns} booleans, not {categorical!r}"
-        )
-    mask = np.zeros(columns, dtype=bool)
-    mask[chosen.astype(np.intp)] = True
-    return mask

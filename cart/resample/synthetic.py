@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cart.checks import Floats, Ints, whole
+from cart.checks import Floats, Ints, seed, whole
 from cart.resample.space import Space
 
 
@@ -23,7 +23,7 @@ def smote_points(
     y: ArrayLike,
     *,
     k_neighbors: int = 5,
-    random_state: int = 0,
+    random_state: int | None = 0,
     categorical: ArrayLike | None = None,
     standardise: bool = False,
 ) -> Synthetic:
@@ -42,7 +42,7 @@ def adasyn_points(
     y: ArrayLike,
     *,
     k_neighbors: int = 5,
-    random_state: int = 0,
+    random_state: int | None = 0,
     categorical: ArrayLike | None = None,
     standardise: bool = False,
 ) -> Synthetic:
@@ -64,9 +64,9 @@ def adasyn_points(
     return new._replace(notes=new.notes + notes)
 
 
-def interpolate(space: Space, shares: Floats, k: int, random_state: int) -> Synthetic:
+def interpolate(space: Space, shares: Floats, k: int, random_state: int | None) -> Synthetic:
     """Put each new point a random way from a positive to one of its k nearest positives."""
-    rng = np.random.default_rng(whole("random_state", random_state, least=0))
+    rng = np.random.default_rng(seed(random_state))
     X, positives, new = space.X, space.positives, space.shortfall
     notes: tuple[str, ...] = ()
     if new <= 0:

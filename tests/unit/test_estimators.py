@@ -2,17 +2,23 @@
 
 import math
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
+from scipy import sparse
 from sklearn.base import clone, is_classifier
 from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import check_estimator
 
 from cart import AdaBoost, DecisionTree, GradientBoosting, RandomForest
 from cart.metrics import Confusion, roc_auc
+from cart.models import NotFittedError
 
 SAMPLINGS = ["bootstrap", "stratified", "ros", "rus"]
 
@@ -93,6 +99,60 @@ def test_grid_search(model):
     assert search.best_estimator_.min_samples_leaf == 1
 
 
+@pytest.mark.filterwarnings("ignore")
+def test_scikit_learns_checks_pass_but_for_the_stated_exceptions(model):
+    model = type(model)(**({} if isinstance(model, DecisionTree) else {"n_estimators": 10}))
+    stated = {"check_class_weight_classifiers"}  # docs/library.md gives the reasons
+    if isinstance(model, RandomForest):
+        stated |= {"check_sample_weight_equivalence_on_dense_data", "check_classifiers_train"}
+    results = check_estimator(model, on_fail=None)
+    assert len(results) > 50
+    assert {check["check_name"] for check in results if check["status"] == "failed"} <= stated
+
+
+def test_metadata_routing_brings_the_weights_asked_for(model):
+    (X, y), weight = cloud(), np.linspace(0.1, 9, 150)
+    by_hand = [
+        model.fit(X[train], y[train], weight[train]).score(X[test], y[test], 1 / weight[test])
+        for train, test in StratifiedKFold(3).split(X, y)
+    ]
+    with sklearn.config_context(enable_metadata_routing=True):
+        assert len(cross_val_score(make_pipeline(StandardScaler(), model), X, y, cv=3)) == 3
+        with pytest.raises(ValueError, match="set_fit_request"):
+            cross_val_score(model, X, y, params={"sample_weight": weight})
+        model.set_fit_request(sample_weight=True).set_score_request(sample_weight="inverse")
+        params = {"sample_weight": weight, "inverse": 1 / weight}
+        np.testing.assert_allclose(cross_val_score(model, X, y, cv=3, params=params), by_hand)
+
+
+def test_scikit_learn_and_pandas_are_never_imported():
+    script = """
+import sys, cart
+model = cart.RandomForest(2).set_fit_request(sample_weight=True)
+try:
+    model.predict([[0]])
+except cart.models.NotFittedError:
+    model.fit([[0], [1]], [0, 1])
+print(hasattr(model, "trees_"), {"sklearn", "scipy", "pandas"} & set(sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "True set()\n"
+
+
+def test_the_error_before_fitting_is_both_libraries_and_survives_a_worker_process(model):
+    with pytest.raises(NotFittedError) as error:
+        model.predict([[0]])
+    assert isinstance(pickle.loads(pickle.dumps(error.value)), sklearn.exceptions.NotFittedError)
+
+
+def test_no_seed_gives_a_new_forest_each_time_and_a_generator_repeats():
+    def forest(random_state):
+        return scores(RandomForest(5, random_state=random_state), *cloud())
+
+    assert not np.array_equal(forest(None), forest(None))
+    for generator in (np.random.default_rng, np.random.RandomState):
+        assert np.array_equal(forest(generator(1)), forest(generator(1)))
+
+
 def test_pickle(model):
     X, y = cloud()
     restored = pickle.loads(pickle.dumps(model.fit(X, y)))
@@ -159,6 +219,15 @@ def test_the_last_stage_is_the_model(model):
     [
         ([[0], [math.nan]], [0, 1], None, r"X\[1, 0\] is NaN"),
         ([[-math.inf], [0]], [0, 1], None, r"X\[0, 0\] is -inf"),
+        (
+            pd.DataFrame({"a": [0, 1], "b": [2, None]}, dtype="Int64"),
+            [0, 1],
+            None,
+            r"X\[1, 1\].*missing",
+        ),
+        ([[0], [1]], pd.Series([True, None], dtype="boolean"), None, r"y\[1\] is <NA>"),
+        (sparse.csr_array([[0], [1]]), [0, 1], None, r"sparse.*X.toarray\(\)"),
+        (np.array([[0], [1j]]), [0, 1], None, "real numbers"),
         ([["red"], ["blue"]], [0, 1], None, "red"),
         ([0, 1], [0, 1], None, r"not \(2,\)"),
         (np.empty((0, 2)), [], None, "no rows"),
@@ -181,7 +250,11 @@ def test_bad_training_rows_are_named(model, X, y, weight, message):
 
 @pytest.mark.parametrize(
     ("X", "message"),
-    [([[0, math.nan, 0]], "NaN"), ([[0, 0]], "2 columns"), (np.empty((0, 3)), "no rows")],
+    [
+        ([[0, math.nan, 0]], "NaN"),
+        ([[0, 0]], "2 features, .* expecting 3"),
+        (np.empty((0, 3)), "no rows"),
+    ],
 )
 def test_bad_new_rows_are_named(model, X, message):
     with pytest.raises(ValueError, match=message):

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -151,11 +152,12 @@ def test_by_group_copes_with_a_group_of_one_class():
     assert metrics.average(table.values(), "recall", "weighted") == 0.5
 
 
-@pytest.mark.parametrize("names", [(False, True), (-1, 1), (1, 2), (0.0, 1.0), ("no", "yes")])
+@pytest.mark.parametrize("names", [(False, True), (-1, 1), (0.0, 1.0), ("no", "Yes"), ("0", "1")])
 @pytest.mark.parametrize("container", [list, np.array, pd.Series])
-def test_the_later_label_is_positive(names, container):
+def test_an_obvious_positive_needs_no_naming(names, container):
     y = container([names[label] for label in Y])
     assert Confusion.at(y, container(SCORE), 0.8) == Confusion(tp=1, fn=1, fp=0, tn=4)
+    assert Confusion.at(container(names[:1]), [0.9], 0.8) == Confusion(tp=0, fn=0, fp=1, tn=0)
 
 
 RANKING = {
@@ -173,6 +175,48 @@ SCORED = RANKING | {
 }
 
 
+LABELLED = {
+    "sweep": lambda y, **named: Sweep.of(y, SCORE, **named).tp,
+    "confusion": lambda y, **named: Confusion.at(y, SCORE, 0.5, **named),
+    "isotonic": lambda y, **named: Isotonic().fit(SCORE, y, **named).predict(SCORE),
+    "by_group": lambda y, **named: metrics.by_group(y, SCORE, 0.5, [*"aaabbb"], **named),
+} | {
+    name: partial(getattr(metrics, name), score=SCORE) for name in SCORED if name in metrics.__all__
+}
+
+
+@pytest.mark.parametrize("name", LABELLED)
+@pytest.mark.parametrize("names", [("legit", "fraud"), ("ill", "well"), (1, 2), ("YES", "yes")])
+def test_any_other_positive_must_be_named(name, names):
+    metric, y = LABELLED[name], [names[label] for label in Y]
+    np.testing.assert_equal(metric(y, positive=names[1]), metric(Y))
+    with pytest.raises(ValueError, match=f"positive={names[1]!r}"):
+        metric(y)
+    with pytest.raises(ValueError, match="not 'Fraud'"):
+        metric(y, positive="Fraud")
+
+
+def test_a_named_positive_overrules_the_obvious_one():
+    assert Confusion.at(Y, SCORE, 0.5, positive=0) == Confusion(tp=1, fn=3, fp=1, tn=1)
+    none = Confusion.at(["legit"] * 2, [0.1, 0.9], 0.5, positive="fraud")
+    assert none == Confusion(tp=0, fn=0, fp=1, tn=1)
+
+
+@pytest.mark.parametrize("metric", ["recall", "precision", "accuracy", "mcc"])
+@pytest.mark.parametrize("prevalence", [0.001, 0.5])  # at 0.5 the restated cells are whole
+def test_restating_adds_no_evidence_to_an_interval(metric, prevalence):
+    trial = Confusion(tp=30, fn=10, fp=48, tn=912)
+    sweep = Sweep.of([1, 1, 0, 0], [1, 0, 1, 0], [30, 10, 48, 912])
+    for restated in (
+        trial.at_prevalence(prevalence),
+        trial.at_prevalence(0.2).at_prevalence(prevalence),
+        trial.flipped.at_prevalence(1 - prevalence).flipped,
+        sweep.at_prevalence(prevalence).at(0.5),
+    ):
+        expected = metrics.interval(trial, metric, prevalence)
+        assert metrics.interval(restated, metric) == pytest.approx(expected)
+
+
 @pytest.mark.parametrize("name", SCORED)
 def test_inputs_are_not_modified(name):
     arrays = np.array(Y, dtype=bool), np.array(SCORE), np.arange(6.0)
@@ -188,6 +232,8 @@ def test_inputs_are_not_modified(name):
         ([0, 1], [math.inf, 0.1], None, r"score\[0\] is inf"),
         ([0, math.nan], [0.1, 0.2], None, r"y\[1\] is NaN"),
         ([0, None], [0.1, 0.2], None, r"y\[1\] is None"),
+        ([0, pd.NA], [0.1, 0.2], None, r"y\[1\] is <NA>"),
+        ([0, 1], [0.1, pd.NA], None, r"score\[1\] is NaN \(missing\)"),
         ([], [], None, "no rows"),
         ([0, 1, 1], [0.1, 0.2], None, "3 labels for 2 rows"),
         ([0, 1], [[0.9, 0.1], [0.8, 0.2]], None, r"not \(2, 2\)"),
@@ -226,6 +272,7 @@ def test_ranking_needs_both_classes(name, y, weight):
         (lambda: metrics.wilson(5, 4), "5 successes in 4 trials"),
         (lambda: metrics.wilson(np.array([1, -1]), 4), "-1 successes in 4 trials"),
         (lambda: metrics.interval(SEPSIS, "auc"), "not 'auc'"),
+        (lambda: metrics.interval(Confusion(tp=0.5, fn=1, fp=1, tn=1), "f1"), "whole counts"),
         (lambda: metrics.brier([0, 1], [0, 1.5]), "from 0 to 1, not 1.5"),
         (lambda: metrics.reliability([0, 1], [-1, 1]), "from 0 to 1, not -1"),
         (lambda: metrics.reliability(Y, SCORE, bins=0), "bins .* not 0"),

@@ -58,6 +58,17 @@ def test_the_classes_end_equal_and_the_seed_fixes_the_result(sampler):
 
 
 @pytest.mark.parametrize("sampler", RANDOM)
+def test_no_seed_gives_new_rows_each_time(sampler):
+    assert not np.array_equal(*(sampler(*cloud(), random_state=None)[0] for _ in range(2)))
+
+
+def test_zeros_and_ones_for_every_column_are_not_taken_for_indices():
+    X, y = cloud()
+    with pytest.raises(ValueError, match="could be a mask or indices"):
+        smote(X[:, :2], y, categorical=[0, 1])
+
+
+@pytest.mark.parametrize("sampler", RANDOM)
 def test_equal_classes_are_left_alone(sampler):
     np.testing.assert_equal(sampler(*line([0, 2], [1, 3])), line([0, 2], [1, 3]))
 
@@ -114,6 +125,8 @@ def test_bad_rows_are_named(sampler, X, y, message):
         ([smote, adasyn, tomek], "categorical", [3]),
         ([smote, adasyn, tomek], "categorical", [True, False]),
         ([smote, adasyn, tomek], "categorical", ["colour"]),
+        ([smote, adasyn, tomek], "categorical", [0, 1, 0]),
+        ([smote, adasyn, tomek], "categorical", [0, 0, 1, 0]),
         ([smote, adasyn, tomek], "standardise", "no"),
     ],
 )
