@@ -56,7 +56,7 @@ def test(arguments: "list[str]") -> None:
     run(PYTHON, "-m", "mypy")
     run(str(Path(PYTHON).with_name("lint-imports")), "--no-cache")
     run("node", "node_modules/typescript/bin/tsc", cwd=site)
-    run(PYTHON, "-m", "pytest", "--numprocesses=2", *arguments)
+    run(PYTHON, "-m", "pytest", "--numprocesses=2", "-rfEs", *arguments)
 
 
 def main(arguments: "list[str]") -> None:

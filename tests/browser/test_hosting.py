@@ -3,6 +3,7 @@
 import gzip
 import shutil
 
+import pytest
 from playwright.sync_api import expect
 
 from cart.publish.serve import Server
@@ -60,3 +61,53 @@ def test_the_page_offers_the_single_file(page, site_url, dist):
     with page.expect_download() as download:
         link.click()
     assert download.value.path().read_bytes() == (dist / "offline.html").read_bytes()
+
+
+def test_both_forms_show_the_licences(page, site_url, dist):
+    page.goto(site_url)
+    page.get_by_role("link", name="Licences").click()
+    expect(page.get_by_text("NumPy Developers")).to_be_visible()
+    page.goto((dist / "offline.html").as_uri())
+    page.locator("summary", has_text="Licences").click()
+    expect(page.get_by_text("NumPy Developers")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("age", "where"),
+    [
+        ("delete window.DecompressionStream", "[data-status]"),
+        ("delete window.DecompressionStream; delete window.IntersectionObserver", "[role=alert]"),
+    ],
+    ids=["python fails", "the whole script fails"],
+)
+def test_an_old_browser_is_told_so(page, site_url, watch, age, where):
+    watch.allow("IntersectionObserver")
+    page.add_init_script(age)
+    page.goto(site_url)
+    expect(page.locator(f"{where}:visible").first).to_contain_text("too old")
+
+
+# Counts the WebAssembly modules that are compiled. It runs before the worker's own code.
+COUNT_MODULES = """
+Object.defineProperty(navigator, "maxTouchPoints", { value: TOUCH_POINTS });
+const spy = `
+  Object.defineProperty(navigator, "platform", { value: "MacIntel" });
+  self.compiled = 0;
+  WebAssembly.compile = new Proxy(WebAssembly.compile, {
+    apply: (compile, _, [bytes]) => (self.compiled++, compile(bytes)),
+  });`;
+window.Worker = class extends Worker {
+  constructor(url, options) {
+    super(url.replace(",", `,${encodeURIComponent(spy)}`), options);
+  }
+};"""
+
+
+@pytest.mark.parametrize(("touch_points", "modules"), [(0, 2), (5, 1)], ids=["Mac", "iPad"])
+def test_an_ipad_is_spared_wasm_gc(page, site_url, touch_points, modules):
+    """Beside Python's binary, Pyodide compiles a wasm-gc helper, which crashes iOS 18."""
+    page.add_init_script(COUNT_MODULES.replace("TOUCH_POINTS", str(touch_points)))
+    with page.expect_worker() as started:
+        page.goto(site_url)
+    move_slider(page)
+    assert started.value.evaluate("compiled") == modules

@@ -36,6 +36,16 @@ def missing(engine):
     return [name for name, path in programs(engine).items() if not path]
 
 
+def complaint(engine):
+    """Why this engine cannot be tested, if it cannot."""
+    absent = ", ".join(missing(engine))
+    return absent and f"Not tested in {engine}, for lack of {absent}: see docs/hosting.md."
+
+
+def all_required():
+    return bool(os.environ.get("CART_LAB_EVERY_ENGINE"))
+
+
 @contextlib.contextmanager
 def virtual_screen():
     """The name of a new X display. WebKitGTK has no headless mode."""

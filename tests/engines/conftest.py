@@ -1,29 +1,21 @@
-"""One browser of each engine, shared by its tests."""
-
-import os
+"""A new browser of each engine for each test."""
 
 import pytest
 
 from cart.publish.serve import Server
-from tests.engines.browsers import ENGINES, launch, missing
+from tests.engines.browsers import ENGINES, all_required, complaint, launch
 from tests.engines.reader import Reader
 from tests.support import running
 
 
-@pytest.fixture(scope="session", params=ENGINES)
-def driver(request):
-    if absent := missing(request.param):
-        give_up = pytest.fail if os.environ.get("CART_LAB_EVERY_ENGINE") else pytest.skip
-        give_up(f"Not tested in {request.param}: install {' and '.join(absent)}.")
+@pytest.fixture(params=ENGINES)
+def reader(request):
+    if why := complaint(request.param):
+        (pytest.fail if all_required() else pytest.skip)(why)
     with launch(request.param) as driver:
-        yield driver
-
-
-@pytest.fixture
-def reader(driver):
-    reader = Reader(driver)
-    yield reader
-    reader.leave()
+        reader = Reader(driver)
+        yield reader
+        reader.leave()
 
 
 @pytest.fixture(params=["hosted", "from-disk"])

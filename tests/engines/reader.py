@@ -33,6 +33,15 @@ for (const type of ["input", "change"]) control.dispatchEvent(new Event(type, { 
 """
 
 
+PIXELS = """const [address, done] = arguments;
+const image = Object.assign(new Image(), { src: address });
+const context = document.createElement("canvas").getContext("2d");
+image.onload = () => {
+  context.drawImage(image, 0, 0, 150, 150);
+  done([...context.getImageData(0, 0, 150, 150).data]);
+};"""
+
+
 class Reader:
     def __init__(self, driver):
         self.driver, self.run = driver, driver.execute_script
@@ -56,6 +65,12 @@ class Reader:
 
     def until(self, condition):
         return WebDriverWait(self.driver, PATIENCE, 0.1).until(lambda _: condition())
+
+    def colours(self, png):
+        """Red, green and blue at each point of a grid over a picture."""
+        address = f"data:image/png;base64,{base64.b64encode(png).decode()}"
+        values = self.driver.execute_async_script(PIXELS, address)
+        return [values[start : start + 3] for start in range(0, len(values), 4)]
 
     def figure(self, name):
         """Go to a figure, and wait until it is live."""
@@ -93,6 +108,12 @@ class Figure:
         self.reader.run("arguments[0].scrollIntoView({ block: 'center' })", button)
         button.click()
         return self
+
+    def dialog(self):
+        """The text on offer in the dialog, which is then closed."""
+        text = self.reader.find("dialog[open] textarea").get_attribute("value")
+        self.reader.find('dialog[open] [data-action="close"]').click()
+        return text
 
     def download(self, action):
         self.reader.run("window.saved = null")

@@ -77,7 +77,8 @@ def test_both_forms_carry_the_teachers_tables_and_the_same_runtime(dist, tmp_pat
 
 def test_a_site_keeps_its_tables_until_they_are_dropped(dist, tmp_path, monkeypatch, caplog):
     # The real templates say which tables a site has, so only the costly drawing is shared.
-    monkeypatch.setattr(pages, "_preview", functools.cache(pages._preview))
+    drawn = functools.cache(pages.draw)
+    monkeypatch.setattr(pages, "draw", lambda name, _, **settings: drawn(name, **settings))
     out = tmp_path / "out"
 
     def table(name, rows):
