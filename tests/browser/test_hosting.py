@@ -63,7 +63,8 @@ def test_the_page_offers_the_single_file(page, site_url, dist):
     assert download.value.path().read_bytes() == (dist / "offline.html").read_bytes()
 
 
-def test_both_forms_show_the_licences(page, site_url, dist):
+def test_both_forms_show_the_licences(page, site_url, dist, watch):
+    watch.allow("favicon")  # A text file names no icon.
     page.goto(site_url)
     page.get_by_role("link", name="Licences").click()
     expect(page.get_by_text("NumPy Developers")).to_be_visible()

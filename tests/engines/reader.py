@@ -93,7 +93,8 @@ class Figure:
 
     def live(self):
         self.reader.until(lambda: self.root.get_attribute("data-state") in ("live", "error"))
-        assert self.root.get_attribute("data-state") == "live", self.text("[data-message]")
+        python = self.reader.find("[data-status]").get_attribute("textContent")
+        assert self.root.get_attribute("data-state") == "live", self.text("[data-message]") + python
         return self
 
     def fill(self, name, value):

@@ -55,11 +55,11 @@ def test_the_lab(reader, address, tmp_path):
         reader.until(lambda: lab.text("[data-output]") not in ("", "Running…"))
     assert "median 2, no network" in lab.text("[data-output]")
     assert other.requests == []
-    reader.until(lambda: lab.live().chips()["roc_auc"] < 0.5)
+    reader.until(lambda: lab.chips().get("roc_auc", 1) < 0.5)
 
     lab.pick("saved", tmp_path / "lab.json")
-    reader.until(lambda: lab.live().chips()["roc_auc"] > 0.5)
-    lab.matches(plain)
+    reader.until(lambda: lab.chips().get("roc_auc", 0) > 0.5)
+    lab.live().matches(plain)
 
     reader.open(link)
     reader.figure("lab").matches(draw("lab", threshold=0.4).numbers)

@@ -26,6 +26,10 @@ def last_message():
     return str(error) or type(error).__name__
 `;
 
+// WebKit puts this worker's address, which is its whole source, in each line of a stack trace.
+// Pyodide parses the trace of any error that reaches Python, and would never finish.
+Object.assign(Error, { stackTraceLimit: 0 });
+
 class Damaged extends Error {
   constructor(readonly asset: string) {
     super(damaged(asset));
