@@ -6,6 +6,7 @@ import gzip
 import json
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -55,7 +56,7 @@ def test_each_file_is_in_one_pack_and_rare_ones_wait(dist):
     pack = dict(pairs)
     assert len(pack) == len(pairs)
     assert pack["numpy/__init__.pyc"] == "core"
-    assert pack["cart/figures/bridge.pyc"] == "core-cart"
+    assert pack["cart/worker/bridge.pyc"] == "core-cart"
     assert pack["encodings/cp1251.pyc"] == pack["charset_normalizer/api.pyc"] == "tables"
     assert pack["numpy/fft/__init__.pyc"] == pack["sqlite3/__init__.pyc"] == "editor"
     assert pack["dateutil/parser/__init__.pyc"] == pack["decimal.pyc"] == "tables"
@@ -236,3 +237,11 @@ def test_the_cache_keeps_only_whole_and_recent_entries(cache):
     for key in range(1, tools.CACHE_ENTRIES + 2):
         tools.cached("kind", str(key), lambda folder: None)
     assert not first.exists()
+
+
+def test_a_data_file_that_has_not_arrived_names_its_pack():
+    packs = runpy.run_path(ROOT / "site" / "tools" / "packs.py")
+    packs["absent"]["cart/later.csv"] = "tables"
+    assert packs["attempt"](open, "/library/cart/later.csv") == (None, "tables")
+    with pytest.raises(FileNotFoundError):
+        packs["attempt"](open, "/library/cart/never.csv")
