@@ -1,9 +1,9 @@
-"""Read CSV and TSV files as people save them, and say what was decided on the way.
+"""Read tables as people save them, and say what was decided on the way.
 
-bytes -> text -> layout (separator, header) -> columns -> target and features -> Table
+bytes -> rows of cells -> layout (header, footer) -> columns -> target, roles and features -> Table
 """
 
-from cart.data.table.errors import AmbiguousTarget, TableError
+from cart.data.table.errors import AmbiguousTarget, Question, TableError
 from cart.data.table.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
 from cart.data.table.sheet import Sheet, Table, open_sheet, parse_table, read_sheet, read_table
 
@@ -12,6 +12,7 @@ __all__ = [
     "MAX_COLUMNS",
     "MAX_ROWS",
     "AmbiguousTarget",
+    "Question",
     "Sheet",
     "Table",
     "TableError",

@@ -1,19 +1,26 @@
-"""What one cell means: nothing, a number, or a word."""
+"""What cells mean: nothing, a number, or a word."""
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections import Counter
 from math import isfinite, nan
 
-MISSING = frozenset({"", "?", "na", "n/a", "n.a.", "nan", "null", "<na>", "#n/a", "\\n"})
+import numpy as np
+
+from cart.checks import Floats
+
+MISSING = frozenset({"", "?", "na", "n/a", "n.a.", "nan", "null", "<na>", "<null>", "#n/a", "\\n"})
 # These can be real categories ("none", "-"), so they mean missing only among numbers.
 NO_NUMBER = MISSING | {
-    *("-", "--", "–", "—", ".", "..", "none", "nil", "missing", "unknown"),
+    *("nat", "-", "--", "–", "—", ".", "..", "none", "nil", "missing", "unknown"),
     *("inf", "-inf", "+inf", "infinity", "-infinity"),
     *("#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"),
 }
 
 _DECORATION = re.compile(r"^([-+]?)[$€£¥₹] ?|\s?[$€£¥₹%]$")
+_LETTER = re.compile("[a-df-zA-DF-Z]")  # e may begin an exponent
+_LIMIT = re.compile(r"\s*([<>≤≥])=?(.+)")
+_DIGITS = str.maketrans("0123456789", "1" * 10)
 _NUMBER = {
     decimal: re.compile(
         # Digits in groups (1,234,567, or the Indian 12,34,567) or not, a fraction, an exponent.
@@ -31,6 +38,8 @@ def tidy(cell: str) -> str:
 
 def fold(cell: str) -> str:
     """One spelling for cells that differ only in case, spacing or letter width."""
+    if cell.isascii():
+        return " ".join(cell.lower().split())
     return unicodedata.normalize("NFKC", tidy(cell)).casefold()
 
 
@@ -51,6 +60,8 @@ def _written(cell: str, decimal: str) -> float:
 
 def number(cell: str, decimal: str = ".") -> float:
     """The cell's finite value, or NaN. `decimal` settles '1,234', which can be read both ways."""
+    if _LETTER.search(cell):
+        return nan
     other = "," if decimal == "." else "."
     value = nan
     if other not in cell and "_" not in cell:  # float() would accept 1_0
@@ -68,16 +79,44 @@ def is_number(cell: str) -> bool:
     return isfinite(number(cell))
 
 
-def decimal_mark(cells: Iterable[str]) -> str | None:
-    """The decimal mark that most of these cells prove, if any does: '1,5' does, '1,500' not."""
-    lead = sum(
-        isfinite(_written(cell, ".")) - isfinite(_written(cell, ","))
-        for cell in cells
-        if "," in cell or "." in cell
-    )
+def numbers(cells: list[str], decimal: str) -> Floats:
+    """`number` for every cell of a column. Plain numbers, by far the most, go straight to float."""
+    joined = "\0".join(cells).replace("_", "!").replace("," if decimal == "." else ".", "!")
+    plain = iter(joined.replace(",", ".").split("\0"))
+    found: list[float] = []
+    while len(found) < len(cells):
+        try:
+            found.extend(map(float, plain))
+        except ValueError:
+            found.append(number(cells[len(found)], decimal))
+    values = np.array(found)
+    return np.where(np.isfinite(values), values, nan)
+
+
+def beyond_limit(cell: str, decimal: str) -> float:
+    """A number for '<0.5' (half the limit, as laboratories take it) or '>90' (1% more); or NaN."""
+    match = _LIMIT.fullmatch(cell)
+    if not match:
+        return nan
+    limit = number(match[2], decimal)
+    size = abs(limit) or 1
+    return limit - size / 2 if match[1] in "<≤" else limit + size / 100
+
+
+def decimal_mark(cells: list[str]) -> str | None:
+    """The decimal mark that most of a column's cells prove, if any: '1,5' does, '1,500' not."""
+    # Only the places of the digits matter, and a column has few such shapes. A leading zero goes
+    # first, because '0,125' is proof where '1,125' is not.
+    joined = "\0".join(["", *cells]).replace("\0" + "0", "\0").replace("-0", "-")
+    lead = 0
+    for shape, count in Counter(joined.translate(_DIGITS).split("\0")).items():
+        if "," in shape or "." in shape:
+            shape = shape.lstrip("<>≤≥= ")
+            lead += count * (isfinite(_written(shape, ".")) - isfinite(_written(shape, ",")))
     return None if lead == 0 else "." if lead > 0 else ","
 
 
 def reads_two_ways(cell: str) -> bool:
     """Whether the cell's value depends on which mark is the decimal one."""
-    return abs(_written(cell, ".") - _written(cell, ",")) > 0
+    marked = "," in cell or "." in cell
+    return marked and abs(_written(cell, ".") - _written(cell, ",")) > 0

@@ -1,9 +1,9 @@
 """Tell the header from titles above it and from the data below."""
 
 from collections import Counter
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
-from cart.data.table.cells import MISSING, NO_NUMBER, fold, is_number, tidy
+from cart.data.table.cells import MISSING, NO_NUMBER, fold, is_number, number, tidy
 from cart.data.table.errors import TableError
 from cart.data.table.records import Record, filled, usual
 from cart.data.table.wording import named, quoted
@@ -53,18 +53,28 @@ class Shape:
         words = any(n and fold(c) not in MISSING for c, n in zip(row, self.numeric, strict=False))
         return words and not any(map(is_number, row)) and self.name_votes(row) >= 0
 
-    def is_count(self, row: list[str]) -> bool:
-        """Whether the row runs 0, 1, 2 up to its last cell, like an unnamed data frame's header."""
-        *cells, last = [fold(cell) for cell in row if cell.strip()]
-        counts = len(cells) > 1 and cells == [str(i) for i in range(len(cells))]
-        return counts and len(row) <= len(self.seen) and self.seen[len(row) - 1][last] == 1
+    def is_series(self, row: list[str]) -> bool:
+        """Whether the row names its columns by numbers in order: 0, 1, 2, years or wavelengths."""
+        cells = [fold(cell) for cell in row]
+        named = [number(cell) for cell in cells[:-1] if is_number(cell)]
+        steps = {round(b - a, 6) for a, b in pairwise(named)}
+        if not steps or min(steps) <= 0 <= max(steps):
+            return False
+        # A row of data may be in order too, but its label is one that other rows have.
+        new = [s for c, s in zip(cells, self.seen, strict=False) if s[c] == 1 and c not in MISSING]
+        new_label = any(len(seen) <= min(6, seen.total() / 3) for seen in new)
+        if named == list(range(len(named))):
+            return new_label or any(seen is self.seen[-1] for seen in new)
+        return new_label and (
+            len(named) >= 5 or len(steps) == 1 < len(named) - 1 or min(named) > 1900
+        )
 
 
 def find_header(sample: list[Record], shape: Shape) -> tuple[int | None, int]:
     """The positions in `sample` of the header, if there is one, and of the first row of data."""
     rows = [cells for _, cells in sample[:MOST_TITLE_LINES]]
     full = [i for i, row in enumerate(rows) if not shape.is_sparse(row)] or [0]
-    if shape.is_count(rows[full[0]]):
+    if shape.is_series(rows[full[0]]):
         return full[0], full[0] + 1
     votes = [shape.name_votes(row) for row in rows]
     data = next((i for i in full if votes[i] < 0 and len(rows[i]) >= shape.filled), full[0] + 1)
@@ -88,9 +98,16 @@ def header_cells(record: Record, shape: Shape, body: list[Record], notes: list[s
     if len(cells) >= used:
         return cells + [""] * (shape.width - len(cells))
     first = [row[0] for _, row in body]
-    ascending = all(map(str.isdecimal, first)) and first == sorted(first, key=lambda c: (len(c), c))
-    row_names = len(set(first)) == len(first) and (ascending or not shape.numeric[0])
-    if len(cells) == used - 1 and row_names:  # as R writes them
+    # R names rows by words, or by their numbers before any sorting; a copy of row 7 is 7.1.
+    whole = [int(cell) for cell in first if cell.isdecimal()]
+    numbered = 4 * len(whole) > len(first) and (
+        len(whole) >= 30 or 1 in whole or whole == sorted(whole)
+    )
+    if (
+        len(cells) == used - 1
+        and len(set(first)) == len(first)
+        and (numbered or not shape.numeric[0])
+    ):
         notes.append("The header is one name short, so the first column is taken as row names.")
         return ["", *cells] + [""] * (shape.width - used)
     raise TableError(

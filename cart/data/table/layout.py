@@ -1,20 +1,23 @@
-"""From lines to named columns, leaving out what surrounds the table."""
+"""From a file to named columns, leaving out what surrounds the table."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import chain, count, islice
+from dataclasses import dataclass, replace
+from itertools import accumulate, chain, count, islice
 
 import numpy as np
 
 from cart.checks import Ints
-from cart.data.table.cells import NO_NUMBER, fold, is_number
+from cart.data.table.arff import is_arff, read_arff
+from cart.data.table.cells import NO_NUMBER, fold, is_number, tidy
 from cart.data.table.errors import TableError
 from cart.data.table.header import Shape, find_header, header_cells, unique_names
-from cart.data.table.limits import MAX_COLUMNS, MAX_ROWS, check_size
+from cart.data.table.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, check_size
 from cart.data.table.records import SEPARATORS, Record, filled, find_separator, records, usual
+from cart.data.table.text import read_lines
 from cart.data.table.wording import counted, on_lines, quoted
+from cart.data.table.workbook import is_workbook, read_workbook
 
 SAMPLE_ROWS = 500
 BATCH_ROWS = 500  # few enough that a batch's cells are still in the processor's cache
@@ -27,27 +30,56 @@ class Grid:
     """The table's cells. A column is its distinct texts and, for each row, which one it has."""
 
     names: list[str]
+    header: list[str]  # as written; all blank if the file has none
     texts: list[list[str]]
     codes: list[Ints]  # each (rows,)
     lines: Ints  # (rows,) where each row is in the file
-    separator: str
+    separator: str = ""  # none in a workbook
+    target: str = ""  # if the file declares one
+    sheets: tuple[str, ...] = ()
 
 
-def read_grid(lines: list[str], notes: list[str]) -> Grid:
-    """Find the table among the lines."""
-    # Counting lines is quick, so a file far past the limit is refused before it is parsed.
-    written = sum(1 for line in lines if line.strip(' \t,;|"'))
-    if written == 0:
-        raise TableError("The file is empty.")
-    if written > MAX_ROWS + SAMPLE_ROWS:
-        check_size(written, MAX_ROWS, "rows")
+def read_grid(data: bytes, sheet: str | int | None, notes: list[str]) -> Grid:
+    """Find the table in a file of any kind."""
+    check_size(len(data), MAX_BYTES, "bytes")
+    if is_workbook(data):
+        rows, name, sheets = read_workbook(data, sheet)
+        grid = _grid(*_find_table(rows, notes), f"from the sheet {quoted(name)}", notes)
+        return replace(grid, sheets=tuple(sheets))
+    if sheet is not None:
+        raise TableError("The file is not a workbook, so it has no sheet to choose.")
+    lines = read_lines(data, notes)
+    if is_arff(lines):
+        header, target, rows = read_arff(lines)
+        check_size(len(header), MAX_COLUMNS, "columns")
+        grid = _grid(header, rows, "as its @attribute lines name them", notes)
+        return replace(grid, target=tidy(target) or grid.names[-1])
+
+    _check_rows(lines)
     if declared := re.fullmatch(r'"?sep=([^"\w])"?[,;\s]*', lines[0], re.IGNORECASE):
         separator, lines = declared[1], ["", *lines[1:]]
     else:
         separator = find_separator(lines)
+    how = f"separated by {SEPARATORS.get(separator, quoted(separator))}"
+    grid = _grid(*_find_table(records(lines, separator), notes), how, notes)
+    return replace(grid, separator=separator)
 
-    rest = records(lines, separator)
-    sample = list(islice(rest, SAMPLE_ROWS))
+
+def _check_rows(lines: list[str]) -> None:
+    """Counting is quick, so a file far past the limit is refused before it is parsed."""
+    if not any(line.strip(' \t,;|"') for line in lines):
+        raise TableError("The file is empty.")
+    if len(lines) > MAX_ROWS + SAMPLE_ROWS:
+        # After an odd number of quotes, a line break is inside a cell.
+        quotes = accumulate(line.count('"') for line in lines)
+        ends = (line for line, n in zip(lines, quotes, strict=True) if n % 2 == 0)
+        if (rows := sum(1 for line in ends if line.strip(' \t,;|"'))) > MAX_ROWS + SAMPLE_ROWS:
+            check_size(rows, MAX_ROWS, "rows")
+
+
+def _find_table(rows: Iterator[Record], notes: list[str]) -> tuple[list[str], Iterator[Record]]:
+    """The header's cells, and the rows between any titles and any remarks at the end."""
+    sample = list(islice(rows, SAMPLE_ROWS))
     if len(sample) < 2:
         raise TableError("The file has no rows of data below its first line.")
     check_size(usual(filled(cells) for _, cells in sample), MAX_COLUMNS, "columns")
@@ -59,23 +91,39 @@ def read_grid(lines: list[str], notes: list[str]) -> Grid:
     else:
         header = header_cells(sample[at], shape, sample[start:], notes)
     _note_skipped([r for i, r in enumerate(sample[:start]) if i != at], "above the data", notes)
+    return header, _without_footer(chain(sample[start:], rows), shape, notes)
 
-    body = _without_footer(chain(sample[start:], rest), shape, notes)
-    texts, codes, row_lines = _encode(_rectangular(body, header, notes), len(header))
-    check_size(len(row_lines), MAX_ROWS, "rows")
+
+def _grid(header: list[str], rows: Iterator[Record], how: str, notes: list[str]) -> Grid:
+    texts, codes, lines = _encode(_rectangular(rows, header, notes), len(header))
+    while len(lines) > 1 and _ends_in_summary(texts, codes):
+        last = [column[code[-1]] for column, code in zip(texts, codes, strict=True)]
+        _note_skipped([(int(lines[-1]), last)], "below the data", notes)
+        codes, lines = [code[:-1] for code in codes], lines[:-1]
+        texts = [column[: code.max() + 1] for column, code in zip(texts, codes, strict=True)]
+    check_size(len(lines), MAX_ROWS, "rows")
     kept = [i for i, cell in enumerate(header) if cell.strip() or any(map(str.strip, texts[i]))]
     check_size(len(kept), MAX_COLUMNS, "columns")
     if len(kept) < 2:
         raise TableError("The file has only one column. A table needs a label and a feature.")
     if len(kept) < len(header):
         notes.append(f"Ignored {counted(len(header) - len(kept), 'empty column')} with no name.")
-    notes.insert(
-        0,
-        f"Read {counted(len(row_lines), 'row')} and {len(kept)} columns, "
-        f"separated by {SEPARATORS.get(separator, quoted(separator))}.",
-    )
+    notes.insert(0, f"Read {counted(len(lines), 'row')} and {len(kept)} columns, {how}.")
     names = unique_names({i: header[i] for i in kept}, notes)
-    return Grid(names, [texts[i] for i in kept], [codes[i] for i in kept], row_lines, separator)
+    header = [tidy(header[i]) for i in kept]
+    return Grid(names, header, [texts[i] for i in kept], [codes[i] for i in kept], lines)
+
+
+def _ends_in_summary(texts: list[list[str]], codes: list[Ints]) -> bool:
+    """Whether the last row begins 'total' or the like, and has a label that no other row has."""
+    last = [fold(column[code[-1]]) for column, code in zip(texts, codes, strict=True)]
+    first = next(i for i, cell in enumerate([*last, "end"]) if cell)
+    if first == len(last) or not SUMMARY.fullmatch(last[first]):
+        return False
+    # Texts are in order of first appearance, so one that is new in the last row comes last.
+    new = [code[-1] > code[:-1].max() for code in codes]
+    few = [i for i, column in enumerate(texts) if len(column) <= min(6, len(codes[i]) / 2 + 1)]
+    return new[first] and any(new[i] for i in few if i != first)
 
 
 def _note_skipped(skipped: list[Record], where: str, notes: list[str]) -> None:
@@ -90,7 +138,9 @@ def _is_footer(cells: list[str], shape: Shape) -> bool:
     if is_number(first) or first in NO_NUMBER or shape.seen[0][first] > 1:
         return False
     remark = (shape.is_sparse(cells) or shape.numeric[0]) and not filled(cells[shape.filled - 1 :])
-    return remark or bool(SUMMARY.fullmatch(first)) or (shape.numeric[0] and shape.is_units(cells))
+    # Where words belong in the first column, 'total' may be one: see `_ends_in_summary`.
+    total = SUMMARY.fullmatch(first) and (shape.numeric[0] or len(cells) != shape.width)
+    return remark or bool(total) or (shape.numeric[0] and shape.is_units(cells))
 
 
 def _without_footer(rows: Iterator[Record], shape: Shape, notes: list[str]) -> Iterator[Record]:
@@ -138,6 +188,8 @@ def _encode(rows: Iterator[Record], width: int) -> tuple[list[list[str]], list[I
     lines: list[int] = []
     while batch := list(islice(rows, BATCH_ROWS)):
         lines += [line for line, _ in batch]
+        if len(lines) > MAX_ROWS + MOST_FOOTER_LINES:
+            check_size(len(lines) + sum(1 for _ in rows), MAX_ROWS, "rows")
         columns = zip(*(cells for _, cells in batch), strict=True)
         for code_of, part, column in zip(known, parts, columns, strict=True):
             part.append(np.fromiter(map(code_of.__getitem__, column), np.int32, len(batch)))

@@ -3,6 +3,7 @@
 from cart.data.table.errors import TableError
 
 MAX_BYTES = 50 * 2**20
+MAX_UNPACKED_BYTES = 250 * 2**20  # of a workbook, which is a zip archive
 MAX_ROWS = 200_000
 MAX_COLUMNS = 200
 

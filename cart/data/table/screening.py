@@ -4,12 +4,9 @@ import numpy as np
 
 from cart.checks import Flags, Floats
 from cart.data.table.column import Column
-from cart.data.table.target import words_in
+from cart.data.table.roles import FEW_LEVELS, MOST_CATEGORIES, is_index, is_named_id
 from cart.data.table.wording import counted, named
 
-MOST_CATEGORIES = 100
-FEW_LEVELS = 20
-ID_WORDS = frozenset({"id", "uid", "udi", "uuid", "guid", "identifier", "unnamed"})
 NEARLY_ALL = 0.99
 FLUKE = 1e-6  # a pattern that chance makes more often than this is not reported
 
@@ -20,23 +17,19 @@ def reason_to_set_aside(column: Column, kept: Flags, columns: list[Column]) -> s
     values = values[~np.isnan(values)]
     if len(values) == 0:
         return "it is empty"
+    if is_index(column, columns):
+        return "it numbers or names the rows, like an index"
     distinct = len(np.unique(values))
     if distinct == 1:
         return "it has only one value"
-    words = words_in(column.name)
-    named_id = bool(words) and (words[0] in ID_WORDS or words[-1] in ID_WORDS)
-    whole = bool((values == np.floor(values)).all())
-    if named_id and whole and (distinct > FEW_LEVELS or 2 * distinct > len(values)):
+    many = distinct > FEW_LEVELS or 2 * distinct > len(values)
+    if many and is_named_id(column):
         return "it looks like an ID"
     if column.labels is not None:
         if distinct == len(values):
             return "every row has different text, like an ID"
         if distinct > min(MOST_CATEGORIES, max(FEW_LEVELS, len(values) / 2)):
             return f"its {distinct:,} different texts are too many to be categories"
-    elif whole and distinct == len(values) and len(columns) > 2:
-        low, rows, first = column.values.min(), len(column.values), column is columns[0]
-        if column.values.max() == low + rows - 1 and (rows >= 100 or (first and low in (0, 1))):
-            return "it numbers the rows, like an ID"
     return None
 
 

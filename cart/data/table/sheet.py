@@ -1,17 +1,21 @@
 """A file is parsed once, into a Sheet. Each choice of target and features then gives a Table."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
 from cart.checks import Flags, Floats, Ints
+from cart.data.splits import Splitter
 from cart.data.table.cells import tidy
 from cart.data.table.column import Column, read_columns
 from cart.data.table.errors import TableError
 from cart.data.table.layout import read_grid
 from cart.data.table.limits import MAX_BYTES, check_size
+from cart.data.table.roles import find_group, find_time, subject_numbers
 from cart.data.table.screening import find_leaks, reason_to_set_aside
 from cart.data.table.target import (
     Choices,
@@ -20,10 +24,10 @@ from cart.data.table.target import (
     find_choices,
     find_column,
 )
-from cart.data.table.text import read_lines
 from cart.data.table.wording import counted, listed, named, on_lines, quoted
 
 Name = str | int  # a column's name, or its position counted from 1
+Role = Name | Literal[False] | None  # a column; False for none; None to have it found
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,22 +44,48 @@ class Table:
     set_aside: list[str]  # columns that the reader left out
     giveaways: list[str]  # columns of X that give away the label
     notes: list[str]
+    date_columns: list[str]  # columns of X that hold days since 1970
+    group: str | None  # the column that says whose each row is
+    groups: Ints | None  # (rows,) a number for each subject
+    time: str | None  # the column that orders the rows
+    times: Floats | None  # (rows,) NaN where missing
+    _usable: list[Floats] = field(repr=False)  # each (rows,): the features, chosen or not
 
     @property
     def categorical(self) -> Flags:
         """(columns,) which columns of X hold category codes."""
         return np.array([name in self.categories for name in self.columns])
 
+    @cached_property
+    def splitter(self) -> Splitter:
+        """How these rows may be split, so that test rows are new."""
+        splitter = Splitter(
+            self.groups,
+            self.times,
+            group_name=quoted(self.group) if self.group else "",
+            time_name=quoted(self.time) if self.time else "",
+            class_names=(
+                f"{quoted(self.negative)} in {quoted(self.target)}",
+                f"{quoted(self.positive)} in {quoted(self.target)}",
+            ),
+        ).with_copies(self.X)
+        # A few chosen columns may be too coarse to show copies that the whole file proves.
+        if len(self._usable) > len(self.columns):
+            return splitter.with_copies(np.column_stack(self._usable))
+        return splitter
+
 
 class Sheet:
     """A parsed file whose target is not chosen yet."""
 
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, sheet: Name | None = None) -> None:
         self.notes: list[str] = []
-        grid = read_grid(read_lines(data, self.notes), self.notes)
+        grid = read_grid(data, sheet, self.notes)
         self.names = grid.names
         self.rows = len(grid.lines)
+        self.sheets = list(grid.sheets)  # of a workbook
         self._lines = grid.lines
+        self._declared_target = grid.target or None
         self._columns = read_columns(grid, self.notes)
         self._choices = find_choices(self._columns)
 
@@ -77,10 +107,22 @@ class Sheet:
         target: Name | None = None,
         positive: object = None,
         columns: Sequence[Name] | None = None,
+        *,
+        group: Role = None,
+        time: Role = None,
+        dates: str | None = None,
     ) -> Table:
-        """By default: the last column, its rarer value, and every other useful column."""
+        """By default: the last column, its rarer value, and every other useful column.
+
+        `group` and `time` name the columns of subjects and of time; False means that there is none.
+        `dates` is "day-first" or "month-first", for dates that can be read either way.
+        """
         notes = list(self.notes)
-        classes = choose_target(self._columns, self.choices(), target, notes)
+        if isinstance(columns, str) or (columns is not None and len(columns) == 0):
+            raise TableError(f"columns must be a list of at least one name, not {columns!r}.")
+        wanted = [] if columns is None else list(dict.fromkeys(map(self.name_of, columns)))
+        target = self._declared_target if target is None else target
+        classes = choose_target(self._columns, self.choices(), target, wanted, notes)
         name, labels = classes.column.name, list(classes.counts)
         label = choose_positive(classes, self.choices(), positive, notes)
         others = [other for other in labels if other != label]
@@ -96,11 +138,27 @@ class Sheet:
             f"{quoted(name)} is {quoted(label)} in {y.sum():,} of {len(y):,} rows ({y.mean():.2%})."
         )
 
-        features, set_aside = self._features(name, columns, kept, notes)
+        if name in wanted:
+            raise TableError(f"{quoted(name)} is the target, so it cannot be a feature too.")
+        rest = {c.name: c.in_order(dates) for c in self._columns if c.name != name}
+        ordering = self._role("time", time, rest, find_time)
+        subjects = self._role("group", group, rest, find_group)
+        if ordering and ordering.labels is not None:
+            raise TableError(
+                f"{quoted(ordering.name)} holds text, not dates or numbers to order by."
+            )
+
+        reasons = {n: reason_to_set_aside(c, kept, self._columns) for n, c in rest.items()}
+        if subjects:
+            reasons[subjects.name] = "it says which rows belong together"
+        if ordering:
+            reasons[ordering.name] = "it puts the rows in order of time"
+        features, set_aside = _features(rest, reasons, wanted, notes)
+        for column in [*features, *filter(None, [ordering])]:
+            column.check_settled()
         X = np.column_stack([column.values[kept] for column in features])
         _describe(features, X, notes)
         after = [c.name for c in features if self.names.index(c.name) > self.names.index(name)]
-        leaks = find_leaks(features, after, X, y, notes)
         return Table(
             X=X,
             y=y.astype(np.intp),
@@ -110,40 +168,49 @@ class Sheet:
             positive=label,
             negative=others[0] if len(others) == 1 else f"not {label}",
             set_aside=set_aside,
-            giveaways=leaks,
+            giveaways=find_leaks(features, after, X, y, notes),
             notes=notes,
+            date_columns=[column.name for column in features if column.is_date],
+            group=subjects.name if subjects else None,
+            groups=subject_numbers(subjects, kept) if subjects else None,
+            time=ordering.name if ordering else None,
+            times=ordering.values[kept] if ordering else None,
+            _usable=[c.values[kept] for n, c in rest.items() if wanted and not reasons[n]],
         )
 
-    def _features(
-        self, target: str, wanted: Sequence[Name] | None, kept: Flags, notes: list[str]
-    ) -> tuple[list[Column], list[str]]:
-        """The feature columns, and the names of those set aside."""
-        features = [column for column in self._columns if column.name != target]
-        reasons = {c.name: reason_to_set_aside(c, kept, self._columns) for c in features}
-        aside = {name: reason for name, reason in reasons.items() if reason}
-        if wanted is None:
-            features = [column for column in features if column.name not in aside]
-            if not features:
-                why = listed([f"{quoted(name)} ({reason})" for name, reason in aside.items()])
-                raise TableError(f"No feature is left after setting aside {why}.")
-        else:
-            features = self._named(wanted, target)
-        for column in features:
-            if reason := aside.pop(column.name, None):
-                notes.append(f"Using {quoted(column.name)} as asked, although {reason}.")
-        for column in self._columns:
-            if column.name in aside:
-                notes += column.notes
-                notes.append(f"Set aside {quoted(column.name)}: {aside[column.name]}.")
-        return features, list(aside)
+    def _role(
+        self,
+        role: str,
+        given: Role,
+        rest: dict[str, Column],
+        find: Callable[[list[Column]], Column | None],
+    ) -> Column | None:
+        """The column named for a role, or else the one found."""
+        if given is None or given is False:
+            return None if given is False else find(list(rest.values()))
+        name = self.name_of(given)
+        if name not in rest:
+            raise TableError(f"{quoted(name)} is the target, so it cannot be the {role} column.")
+        if np.isnan(rest[name].values).all():
+            raise TableError(f"{quoted(name)} is empty, so it cannot be the {role} column.")
+        return rest[name]
 
-    def _named(self, wanted: Sequence[Name], target: str) -> list[Column]:
-        if isinstance(wanted, str) or len(wanted) == 0:
-            raise TableError(f"columns must be a list of at least one name, not {wanted!r}.")
-        found = {c.name: c for c in (find_column(self._columns, name) for name in wanted)}
-        if target in found:
-            raise TableError(f"{quoted(target)} is the target, so it cannot be a feature too.")
-        return list(found.values())
+
+def _features(
+    columns: dict[str, Column], reasons: dict[str, str | None], wanted: list[str], notes: list[str]
+) -> tuple[list[Column], list[str]]:
+    """The feature columns, and the names of those set aside."""
+    aside = {name: reason for name, reason in reasons.items() if reason}
+    names = wanted or [name for name in columns if name not in aside]
+    if not names:
+        why = listed([f"{quoted(name)} ({reason})" for name, reason in aside.items()])
+        raise TableError(f"No feature is left after setting aside {why}.")
+    for name, reason in aside.items():
+        if name in names:
+            notes.append(f"Using {quoted(name)} as asked, although {reason}.")
+        else:
+            notes += [*columns[name].notes, f"Set aside {quoted(name)}: {reason}."]
+    return [columns[name] for name in names], [name for name in aside if name not in names]
 
 
 def _describe(features: list[Column], X: Floats, notes: list[str]) -> None:
@@ -151,21 +218,23 @@ def _describe(features: list[Column], X: Floats, notes: list[str]) -> None:
         notes += column.notes
     if categorical := [column.name for column in features if column.labels is not None]:
         notes.append(f"Read as categories: {named(categorical, 30)}.")
+    if dates := [column.name for column in features if column.is_date]:
+        notes.append(f"Read as dates or times: {named(dates, 30)}.")
     gaps = np.isnan(X).sum(axis=0)
     if missing := [f"{quoted(c.name)} ({n:,})" for c, n in zip(features, gaps, strict=True) if n]:
         notes.append(f"Values are missing in {listed(missing, 30)}.")
 
 
-def read_sheet(data: bytes) -> Sheet:
-    """Parse the bytes of a CSV or TSV file, leaving the choice of target for later."""
-    return Sheet(data)
+def read_sheet(data: bytes, sheet: Name | None = None) -> Sheet:
+    """Parse a file's bytes, leaving the choice of target for later. `sheet` is a workbook's."""
+    return Sheet(data, sheet)
 
 
-def open_sheet(path: str | os.PathLike[str]) -> Sheet:
+def open_sheet(path: str | os.PathLike[str], sheet: Name | None = None) -> Sheet:
     """`read_sheet` for a file on disk. One that is too large is refused unread."""
     check_size(os.path.getsize(path), MAX_BYTES, "bytes")
     with open(path, "rb") as file:
-        return Sheet(file.read(MAX_BYTES + 1))  # a pipe has no size to check beforehand
+        return Sheet(file.read(MAX_BYTES + 1), sheet)  # a pipe has no size to check beforehand
 
 
 def parse_table(
@@ -173,9 +242,14 @@ def parse_table(
     target: Name | None = None,
     positive: object = None,
     columns: Sequence[Name] | None = None,
+    *,
+    sheet: Name | None = None,
+    group: Role = None,
+    time: Role = None,
+    dates: str | None = None,
 ) -> Table:
-    """The table in the bytes of a CSV or TSV file. See `Sheet.table` for the defaults."""
-    return Sheet(data).table(target, positive, columns)
+    """The table in a file's bytes. See `Sheet.table` for the arguments."""
+    return Sheet(data, sheet).table(target, positive, columns, group=group, time=time, dates=dates)
 
 
 def read_table(
@@ -183,6 +257,12 @@ def read_table(
     target: Name | None = None,
     positive: object = None,
     columns: Sequence[Name] | None = None,
+    *,
+    sheet: Name | None = None,
+    group: Role = None,
+    time: Role = None,
+    dates: str | None = None,
 ) -> Table:
-    """The table in a CSV or TSV file. See `Sheet.table` for the defaults."""
-    return open_sheet(path).table(target, positive, columns)
+    """The table in a file. See `Sheet.table` for the arguments."""
+    opened = open_sheet(path, sheet)
+    return opened.table(target, positive, columns, group=group, time=time, dates=dates)

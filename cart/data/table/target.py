@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from cart.checks import Floats
+from cart.data.table.categories import categorise, label_key
 from cart.data.table.cells import fold
-from cart.data.table.column import Column, categorise, label_key
+from cart.data.table.column import Column
 from cart.data.table.errors import AmbiguousTarget, TableError
 from cart.data.table.wording import counted, listed, named, quoted
 
 MOST_CLASSES = 20
+RARE = 0.25  # of the rows, at most
 TARGET_WORDS = frozenset(
     {"target", "label", "class", "outcome", "y", "result", "response", "diagnosis", "failure"}
     | {"failed", "fault", "fraud", "churn", "default", "died", "death", "survived", "disease"}
@@ -33,7 +35,9 @@ class Classes:
     @classmethod
     def of(cls, column: Column) -> "Classes":
         notes: list[str] = []
-        codes, labels = categorise(column.name, column.texts, column.codes, column.decimal, notes)
+        codes, labels = categorise(
+            column.name, column.texts, column.codes, column.decimal, notes, as_target=True
+        )
         counts = np.bincount(codes[~np.isnan(codes)].astype(np.intp)).tolist()
         return cls(column, codes, dict(zip(labels, counts, strict=True)), notes)
 
@@ -68,17 +72,44 @@ def _sounds_like_target(name: str) -> bool:
     return not TARGET_WORDS.isdisjoint(words_in(name))
 
 
+def _rare_share(counts: dict[str, int]) -> float:
+    return min(counts.values()) / sum(counts.values())
+
+
 def _ask_for_target(reason: str, choices: Choices) -> TableError:
     if not choices:
         return TableError(f"{reason} No column has from 2 to {MOST_CLASSES} values to be a label.")
-    likeliest = sorted(choices, key=lambda n: (not _sounds_like_target(n), len(choices[n])))
-    options = "; ".join(f"{quoted(name)} with {_tally(choices[name])}" for name in likeliest[:8])
+    likeliest = sorted(
+        choices,
+        key=lambda n: (not _sounds_like_target(n), len(choices[n]), _rare_share(choices[n])),
+    )
+    options = {name: _tally(choices[name]) for name in likeliest}
+    shown = "; ".join(f"{quoted(name)} with {options[name]}" for name in likeliest[:8])
     more = f"; or one of {len(choices) - 8} more" if len(choices) > 8 else ""
-    return AmbiguousTarget(f"{reason} Choose the target: {options}{more}.", choices)
+    return AmbiguousTarget(
+        f"{reason} Choose the target: {shown}{more}.", choices, "target", options
+    )
+
+
+def _rival(last: Column, choices: Choices, features: list[str]) -> str | None:
+    """What speaks for another column than the last as the target, if anything does."""
+    others = [n for n in choices if len(choices[n]) == 2 and n not in (last.name, *features)]
+    named_so = _sounds_like_target(last.name)
+    if not named_so and (rival := next(filter(_sounds_like_target, others), None)):
+        return f"{quoted(rival)} is named like one"
+    # With no header there is only the custom that the label comes last.
+    if (named_so or not last.header) and _rare_share(choices[last.name]) < 1 / 3:
+        return None
+    rare = [name for name in others if _rare_share(choices[name]) <= RARE]
+    return f"so could {named(rare, 3)}, with two values and one of them rare" if rare else None
 
 
 def choose_target(
-    columns: list[Column], choices: Choices, target: str | int | None, notes: list[str]
+    columns: list[Column],
+    choices: Choices,
+    target: str | int | None,
+    features: list[str],
+    notes: list[str],
 ) -> Classes:
     """The column asked for, or the last one if nothing speaks against it."""
     column = columns[-1] if target is None else find_column(columns, target)
@@ -90,14 +121,9 @@ def choose_target(
             found = f"only one class, {_tally(classes.counts)}"
         raise _ask_for_target(f"{subject} has {found}, so it cannot be the target.", choices)
     if target is None:
-        others = [name for name in choices if len(choices[name]) == 2 and name != column.name]
-        rival = next(filter(_sounds_like_target, others), None)
-        if rival and not _sounds_like_target(column.name):
-            reason = f"{subject} could be the target, but {quoted(rival)} is named like one."
-            raise _ask_for_target(reason, choices)
+        if rival := _rival(column, choices, features):
+            raise _ask_for_target(f"{subject} could be the target, but {rival}.", choices)
         notes.append(f"{subject} is taken as the target.")
-        if columns[-2].name in others and not _sounds_like_target(column.name):
-            notes.append(f"Check that choice: there are two values in {named(others, 5)} too.")
     notes += classes.notes
     return classes
 
@@ -107,6 +133,8 @@ def choose_positive(classes: Classes, choices: Choices, positive: object, notes:
     counts, name = classes.counts, quoted(classes.column.name)
     if positive is not None:
         by_key = {label_key(label, classes.column.decimal): label for label in counts}
+        if str(positive) in counts:  # exactly, since case may matter
+            return str(positive)
         if label := by_key.get(label_key(str(positive), classes.column.decimal)):
             return label
         raise TableError(f"{name} has no value {quoted(str(positive))}. It has {_tally(counts)}.")
@@ -121,5 +149,8 @@ def choose_positive(classes: Classes, choices: Choices, positive: object, notes:
             notes.append(f"{reason}; {quoted(yes[0])} is taken as positive.")
             return yes[0]
     raise AmbiguousTarget(
-        f"{reason}: {_tally(counts)}. Choose the positive value, or another target.", choices
+        f"{reason}: {_tally(counts)}. Choose the positive value, or another target.",
+        choices,
+        "positive",
+        {label: counted(count, "row") for label, count in counts.items()},
     )
