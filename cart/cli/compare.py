@@ -99,21 +99,19 @@ def _report(comparison: Comparison, table: "Table") -> list[str]:
     settings = comparison.settings
     goal = settings["goal"]
     calls = CALLS if goal in CALLS else tuple(goal if m == "g_mean" else m for m in CALLS)
+    tuned = f"At a threshold tuned for {LABELS[goal]} on training rows"
     tables = {
-        "At a threshold of 0.5": comparison.as_rows("half", calls),
-        f"At a threshold tuned for {LABELS[goal]} on training rows": comparison.as_rows(
-            "tuned", (*calls, "threshold")
-        ),
-        "Scores, at any threshold (a lower Brier score is better)": comparison.as_rows(
-            "half", SCORE_METRICS
-        ),
+        "At a threshold of 0.5": ("half", calls),
+        tuned: ("tuned", (*calls, "threshold")),
+        "Scores, at any threshold (a lower Brier score is better)": ("half", SCORE_METRICS),
     }
     lines = [
         "",
         f"Forests of {settings['trees']} trees; mean ± standard deviation over "
         f"{settings['folds']} folds.",
     ]
-    for title, rows in tables.items():
+    for title, (view, metrics) in tables.items():
+        rows = comparison.as_rows(view, metrics)
         lines += ["", title, tabulate(rows, "firstrow", disable_numparse=True)]
     notes = list(comparison.notes)
     if any(line.count("*") for line in lines):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cart.checks import Flags, Floats, one_of, whole
+from cart.checks import Flags, Floats, number, one_of, whole
 
 
 class Blobs(NamedTuple):
@@ -57,12 +57,9 @@ class Population:
 
     def __post_init__(self) -> None:
         one_of("shape", self.shape, SHAPES)
-        if not 0 < self.prevalence <= 0.5:
-            raise ValueError(f"prevalence must be above 0 and at most 0.5, not {self.prevalence}")
-        if not 0 < self.overlap <= 10:
-            raise ValueError(f"overlap must be above 0 and at most 10, not {self.overlap}")
-        if not 0 <= self.noise <= 0.5:
-            raise ValueError(f"noise must be from 0 to 0.5, not {self.noise}")
+        for name, most in {"prevalence": 0.5, "overlap": 10}.items():
+            number(name, number(name, getattr(self, name), 0, strict=True), 0, most)
+        number("noise", self.noise, 0, 0.5)
 
     def sample(self, rows: int, seed: int = 0) -> Rows:
         """Training rows. A higher prevalence swaps some for positives and leaves the rest be."""

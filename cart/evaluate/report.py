@@ -104,9 +104,6 @@ class Result:
         views = {v: {m: e.as_dict() for m, e in getattr(self, v).items()} for v in VIEWS}
         return {"label": self.label, **views}
 
-    def as_row(self, view: str, metrics: tuple[str, ...]) -> list[str]:
-        return [self.label, *(str(getattr(self, view)[metric]) for metric in metrics)]
-
 
 @dataclass(frozen=True)
 class Comparison:
@@ -127,17 +124,12 @@ class Comparison:
             "notes": self.notes,
         }
 
-    def as_rows(self, view: str | None = None, metrics: tuple[str, ...] = SHOWN) -> list[list[str]]:
-        """A header, the remedies, then the baselines, in one view or (by default) in both."""
-        results = [*self.remedies.values(), *self.baselines.values()]
-        header = ["Remedy", *(LABELS[metric] for metric in metrics)]
-        if view is not None:
-            return [header, *(r.as_row(one_of("view", view, VIEWS), metrics) for r in results)]
-        rows = [[header[0], "Cut", *header[1:]]]
-        for result in results:
-            for each, cut in zip(VIEWS, ("at 0.5", "tuned"), strict=True):
-                label, *cells = result.as_row(each, metrics)
-                rows.append([label, cut, *cells])
+    def as_rows(self, view: str, metrics: tuple[str, ...] = SHOWN) -> list[list[str]]:
+        """A header, the remedies, then the baselines, in one of VIEWS."""
+        rows = [["Remedy", *(LABELS[metric] for metric in metrics)]]
+        for result in [*self.remedies.values(), *self.baselines.values()]:
+            estimates = getattr(result, one_of("view", view, VIEWS))
+            rows.append([result.label, *(str(estimates[metric]) for metric in metrics)])
         return rows
 
     @property

@@ -81,8 +81,8 @@ def test_output_is_plain_data(weak_trees):
     recall = data["remedies"]["smote"]["tuned"]["recall"]
     assert recall["spread"] == pytest.approx(np.std(recall["folds"], ddof=1))
     assert data["baselines"]["majority"]["half"]["precision"]["mean"] is None
-    rows = weak_trees.as_rows()
-    assert len(rows) == 1 + 2 * (len(REMEDIES) + 2)
+    rows = weak_trees.as_rows("half")
+    assert len(rows) == 1 + len(REMEDIES) + 2
     assert {len(row) for row in rows} == {len(rows[0])}
     assert not any("nan" in cell for row in rows for cell in row)
 

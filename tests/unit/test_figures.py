@@ -202,6 +202,12 @@ def test_smote_with_one_positive_is_a_note():
     assert "needs two positives" in draw("smote", positives=1).notes[0]
 
 
+@pytest.mark.parametrize("bad", [{"prevalence": 0}, {"overlap": 11}, {"noise": "much"}])
+def test_an_impossible_population_is_named(bad):
+    with pytest.raises(ValueError, match=f"{next(iter(bad))} must be"):
+        Population(**bad)
+
+
 def test_samples_are_nested():
     few, more = (Population("clusters", p).sample(1000, 4) for p in (0.02, 0.03))
     assert (few.y.sum(), more.y.sum()) == (20, 30)
