@@ -19,7 +19,7 @@ from cart.figures.context import Context
 from cart.figures.lab import work
 from cart.figures.lab.own import EXAMPLE
 from cart.figures.lab.settings import CLASS_TABLE, GROUPS
-from cart.figures.lab.tables import OpenTable
+from cart.figures.lab.tables import OpenTable, Picks
 from cart.figures.settings import LINK_VERSION, clean
 from cart.figures.vocabulary import capital
 from cart.scene import formats
@@ -56,7 +56,7 @@ def render_page(tables: Sequence[Path] = ()) -> str:
         "COMPAS": COMPAS,
         "LINK_VERSION": LINK_VERSION,
         "LIMITS": {"bytes": MAX_BYTES, "rows": MAX_ROWS, "columns": MAX_COLUMNS},
-        "PICKS": work.Picks._fields,
+        "PICKS": Picks._fields,
         "MAX_EDITS": work.MAX_EDITS,
         "NEW_WORK": work.new_work(EXAMPLE),
         "class_tables": _class_tables(tables),
