@@ -49,7 +49,7 @@ class Samples:
             row[self.weights.positive] += 1 << self.class_bit
         packed: Ints = bags.astype(row.dtype) << self.class_bit + 1 | row
         if self.presorted:
-            packed = np.array([packed.take(rows, axis=1, mode="clip") for rows in training.order])
+            packed = packed[:, training.order].swapaxes(0, 1).copy()  # (columns, trees, rows)
         in_bag = packed >= 2 << self.class_bit
         if self.ranked:
             packed |= training.sorted_rank.astype(row.dtype)[:, None] << self.rank_bit
