@@ -8,10 +8,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 
 from cart.data.populations import Population
 from cart.evaluate.remedies import prepare
 from cart.figures import draw
+from cart.figures.article import split
 from cart.figures.article.payoffs import SEPSIS
 from cart.figures.article.uncertainty import COMPAS
 from cart.figures.context import Context
@@ -85,7 +87,12 @@ def test_split():
     assert np.median(plain.top_score) < 0.5
     assert always(heavy.top_score > 0.5)
     assert (plain.cut != heavy.cut).mean() > 0.25
-    assert always(plain.best_gain >= plain.gain)
+    for seed in SEEDS:
+        X, y = split.POPULATION.sample(split.ROWS, seed)
+        ordered = y[X[:, 0].argsort()]
+        sides = [np.split(ordered, [size]) for size in range(5, len(y) - 4)]  # leaves hold five
+        after = [sum(2 * s.var() * len(s) / len(y) for s in pair) for pair in sides]
+        assert plain.best_gain[seed] == pytest.approx(2 * y.var() - min(after))
 
 
 @claim("it knew where the cracks were all along", "and an accuracy below the baseline")
@@ -165,7 +172,11 @@ def test_adasyn_and_tomek():
         smote, adasyn = (prepare(r, X, y, seed=seed).synthetic.parent for r in ("smote", "adasyn"))
         assert (adasyn == 0).sum() > 3 * (smote == 0).sum()
     removed = over_seeds("smote", smote=False, tomek=True).removed
-    assert removed.mean() > 0 and always(removed <= 24)
+    for seed in SEEDS:
+        X, y = Population("clusters", 24 / 200, overlap=1.3).sample(200, seed)
+        nearest = cdist(X, X, "seuclidean").argsort(axis=1)[:, 1]
+        assert removed[seed] == np.sum(y & ~y[nearest] & (nearest[nearest] == np.arange(200)))
+    assert removed.mean() > 0 and (24 / (200 - removed)).mean() < 0.125  # it was 0.12
 
 
 @claim("Boosting chases hard cases, rare or not", "Neither method favours the rare class")

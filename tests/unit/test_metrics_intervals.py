@@ -6,7 +6,8 @@ import math
 import numpy as np
 import pytest
 
-from cart.metrics import METRICS, Confusion, interval, wilson
+from cart.metrics import METRICS, Confusion, Confusions, interval, wilson
+from cart.metrics.confusion import CELLS
 
 
 def test_30_of_40_positives_found():
@@ -57,3 +58,12 @@ def test_coverage(truth, prevalence):
         low, high = np.transpose([interval(sample, metric, prevalence) for sample in samples])
         held = (low <= getattr(target, metric)) & (getattr(target, metric) <= high)
         assert 0.92 <= held.mean() <= 0.985, metric
+
+
+@pytest.mark.parametrize("metric", ["f1", "mcc", "g_mean", "markedness", "lr_positive"])
+def test_with_many_cases_an_interval_spans_the_middle_95_percent_of_repeats(metric):
+    cells = np.array([3000, 1000, 9000, 187_000])
+    draws = np.random.default_rng(0).multinomial(cells.sum(), cells / cells.sum(), size=40_000)
+    repeats = getattr(Confusions(**dict(zip(CELLS, draws.T, strict=True))), metric)
+    found = interval(Confusion(**dict(zip(CELLS, cells, strict=True))), metric)
+    assert np.ptp(found) == pytest.approx(np.ptp(np.quantile(repeats, [0.025, 0.975])), rel=0.03)

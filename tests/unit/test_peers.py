@@ -1,4 +1,4 @@
-"""On real tables, each model and sampler ranks new rows about as well as its counterpart.
+"""On generated and real tables, each model and sampler ranks new rows as well as its counterpart.
 
 Run this file as a script to print the gaps with more seeds and more trees.
 """
@@ -17,6 +17,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 import cart
 from cart import resample
+from cart.data.thyroid import thyroid
+from cart.evaluate.validation import impute
 
 DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 TABLES = {
@@ -55,6 +57,13 @@ def ros_forest(size, seed):
     return cart.RandomForest(size, sampling="ros", random_state=seed), theirs
 
 
+def ros_then_bootstrap(size, seed):
+    """Nearly every rare row in each bag. The pair above bootstraps first, which drops a third."""
+    bag = ensemble.BaggingClassifier(DecisionTreeClassifier(max_features="sqrt"), 1)
+    ours, theirs = ros_forest(size, seed)
+    return ours, theirs.set_params(estimator=bag, bootstrap=False)
+
+
 def adaboost(size, seed):
     return (
         cart.AdaBoost(size, random_state=seed),
@@ -88,10 +97,11 @@ def samplers(ours, theirs, size, seed):
 
 PAIRS = {
     "forest": forest,
-    "weighted forest": partial(forest, class_weight="balanced"),  # differs in method: not tested
+    "weighted forest": partial(forest, class_weight="balanced"),
     "weighted trees": weighted_trees,
     "rus forest": rus_forest,
     "ros forest": ros_forest,
+    "ros then bootstrap": ros_then_bootstrap,
     "adaboost": adaboost,
     "gradient boosting": gradient_boosting,
     "oversample": partial(samplers, resample.oversample, over_sampling.RandomOverSampler),
@@ -100,14 +110,40 @@ PAIRS = {
     "adasyn": partial(samplers, resample.adasyn, over_sampling.ADASYN),
     "tomek": partial(samplers, resample.tomek, under_sampling.TomekLinks),
 }
+OTHER_METHOD = {"weighted forest", "ros forest"}  # printed, but tested through the pair after each
 
 # The more a pair leaves to chance, the more seeds its mean needs.
-SEEDS = dict.fromkeys(PAIRS, 8) | {"undersample": 40, "rus forest": 16, "ros forest": 10}
+SEEDS = dict.fromkeys(PAIRS, 8) | {"undersample": 40, "rus forest": 16, "ros then bootstrap": 10}
 SEEDS |= {"adaboost": 3, "gradient boosting": 4, "tomek": 3}
+
+
+def clusters(rng):
+    """Numbers only: two clusters of positives, and three columns of noise."""
+    y = rng.random(2400) < 0.08
+    X = rng.normal(size=(2400, 6))
+    X[y, :3] += 1.4 * rng.choice([-1, 1], (y.sum(), 1))
+    return X, y
+
+
+def mixed(rng):
+    """Flags, counts and a skewed amount, so that many values tie. Two of them interact."""
+    flags, counts = rng.random((2400, 3)) < 0.3, rng.poisson(2, (2400, 2))
+    amount = rng.lognormal(size=2400)
+    log_odds = 2.5 * flags[:, 0] * np.log(amount) + counts[:, 0] - 6
+    return np.column_stack([flags, counts, amount]), rng.logistic(size=2400) < log_odds
+
+
+GENERATED = {"clusters": clusters, "mixed": mixed}
+absent = pytest.mark.skipif(not DATA.is_dir(), reason="the published files are absent")
 
 
 @cache
 def load(name):
+    if name in GENERATED:
+        return GENERATED[name](np.random.default_rng(0))
+    if name == "thyroid":
+        table = thyroid()
+        return impute(table.X, categorical=table.categorical)[0], table.y
     table = cart.read_table(DATA / name, **TABLES[name])
     return table.X[:, ~np.isin(table.columns, LEAKS)], table.y
 
@@ -128,9 +164,10 @@ def gaps(pair, name, seeds, size):
     return np.array(found)
 
 
-@pytest.mark.skipif(not DATA.is_dir(), reason="the real tables are absent")
-@pytest.mark.parametrize("name", TABLES)
-@pytest.mark.parametrize("pair", [pair for pair in PAIRS if pair != "weighted forest"])
+@pytest.mark.parametrize(
+    "name", [*GENERATED, "thyroid", *(pytest.param(name, marks=absent) for name in TABLES)]
+)
+@pytest.mark.parametrize("pair", [pair for pair in PAIRS if pair not in OTHER_METHOD])
 def test_average_precision_is_within_two_hundredths(pair, name):
     assert abs(gaps(pair, name, SEEDS[pair], size=50).mean()) <= 0.02
 

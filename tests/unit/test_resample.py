@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 from cart import resample
 from cart.resample import ResampleWarning, adasyn, oversample, smote, tomek, undersample
@@ -189,6 +190,36 @@ def test_each_point_is_somewhere_on_the_segment_between_its_parents(points):
 def test_smote_takes_an_equal_share_from_each_positive():
     X, y = cloud()
     assert np.ptp(np.bincount(resample.smote_points(X[:-3], y[:-3]).parent)[y[:-4]]) == 1
+
+
+def test_smote_goes_a_uniform_way_to_any_of_the_k_nearest():
+    X, y = line(2.0 ** np.arange(8), range(1000, 5000))
+    new = resample.smote_points(X, y, k_neighbors=3)
+    way = (new.points - X[new.parent]) / (X[new.partner] - X[new.parent])
+    assert stats.kstest(way[:, 0], "uniform").statistic < 0.04
+    shares = np.bincount(new.partner[new.parent == 7]) / np.sum(new.parent == 7)
+    np.testing.assert_allclose(shares, [0, 0, 0, 0, 1 / 3, 1 / 3, 1 / 3], atol=0.08)
+
+
+def test_chance_favours_no_row():
+    X, y = line(range(6), range(6, 15))
+    draws = {
+        "copied": (lambda seed: oversample(X, y, random_state=seed)[0][15:, 0], 6),
+        "kept": (lambda seed: undersample(X, y, random_state=seed)[0][6:, 0] - 6, 9),
+        "parents": (lambda seed: resample.smote_points(X, y, random_state=seed).parent, 6),
+    }
+    for name, (draw, rows) in draws.items():
+        tally = np.bincount(np.concatenate([*map(draw, range(300))]).astype(int), minlength=rows)
+        np.testing.assert_allclose(tally, tally.mean(), rtol=0.3, err_msg=name)
+
+
+@pytest.mark.parametrize(("gap", "partner"), [(0.9, 1), (1.1, 2)])
+def test_a_different_category_is_as_far_as_one_standard_deviation(gap, partner):
+    far = (2 * gap + math.sqrt(192 - 32 * gap**2)) / 6  # gives the positives a spread of 1
+    X = np.array([[0, 0], [gap, 0], [0, 1], [far, 2], *[[9, 3]] * 8])
+    new = resample.smote_points(X, np.arange(12) < 4, k_neighbors=1, categorical=[1])
+    assert X[:4, 0].std() == pytest.approx(1)
+    assert new.partner[new.parent == 0].tolist() == [partner]
 
 
 def test_smote_interpolates_integers_in_floats():

@@ -48,3 +48,9 @@ def test_the_seed_fixes_the_split():
 def test_bad_input_is_named(split, arguments, cause):
     with pytest.raises(ValueError, match=cause):
         split(*arguments)
+
+
+def test_the_seed_fixes_the_folds():
+    y = [0, 0, 0, 1] * 20
+    first, again, other = (stratified_folds(y, 4, seed)[0][1].tolist() for seed in (1, 1, 2))
+    assert first == again != other

@@ -1,5 +1,6 @@
 """The grower against scikit-learn, and the promises that the figures rest on."""
 
+import inspect
 from itertools import islice
 
 import numpy as np
@@ -7,8 +8,10 @@ import pytest
 from sklearn.ensemble import AdaBoostClassifier, GradientBoostingClassifier
 from sklearn.tree import DecisionTreeClassifier
 
-from cart.models import AdaBoost, DecisionTree, GradientBoosting, RandomForest, forest
-from cart.models.grow import gini_gain
+from cart.figures.registry import FIGURES
+from cart.models import AdaBoost, DecisionTree, GradientBoosting, RandomForest, forest, grow
+from cart.models.grow import gini, gini_gain, precise_gain
+from cart.models.vectorised import arrays, cuts
 
 
 def weighted_rows(seed, rows=300, columns=3, levels=None):
@@ -37,12 +40,92 @@ def test_thresholds_lie_midway_as_in_scikit_learn():
     assert (ours == DecisionTreeClassifier().fit(X, y, weight).predict_proba(fresh)).all()
 
 
-def test_gini_gain_is_the_textbooks():
-    def impurity(weight, positive):
-        return 2 * positive / weight * (1 - positive / weight)
+def test_gini_gain_on_a_worked_example():
+    # Four positives in ten, cut into one in seven and three in three.
+    assert (gini(0.0), gini(0.5), gini(1.0)) == (0, 0.5, 0)
+    assert gini_gain(7, 1, 3, 3) == pytest.approx(0.48 - 0.7 * 12 / 49)
 
-    textbook = impurity(10, 4) - 0.7 * impurity(7, 1) - 0.3 * impurity(3, 3)
-    assert gini_gain(7, 1, 3, 3) == pytest.approx(textbook)
+
+def test_the_two_forms_of_the_gain_differ_by_less_than_is_allowed_for():
+    rng = np.random.default_rng(0)
+    left, right = 10 ** rng.uniform(0, 18, (2, 100_000))
+    share = rng.random((2, 100_000)) ** rng.choice([1e-9, 1, 30], (2, 100_000))
+    sums = left, left * share[0], right, right * share[1]
+    assert np.abs(gini_gain(*sums) - precise_gain(*sums)).max() < cuts.ROUNDING / 10
+
+
+def test_the_python_shown_for_a_split_is_short_and_chooses_the_cuts(monkeypatch):
+    shown = FIGURES["split"].shows
+    assert gini in shown and sum(len(inspect.getsourcelines(f)[0]) for f in shown) <= 40
+    X, y = np.arange(10)[:, None], [0, 1, 0, 0, 0, 0, 0, 1, 1, 1]
+    assert DecisionTree(1).fit(X, y).trees_.threshold[0] == 6.5
+    monkeypatch.setattr(grow, "gini", lambda p: -gini(p) / 9)  # now the worst cut gains most
+    assert DecisionTree(1).fit(X, y).trees_.threshold[0] != 6.5
+
+
+def test_of_equal_gains_the_lowest_cut_wins_whatever_the_rounding():
+    for ends in range(1, 12):
+        for middle in range(1, 12):
+            y = np.repeat([True, False, True], [ends, middle, ends])
+            assert DecisionTree(1).fit(np.arange(len(y))[:, None], y).trees_.threshold[0] < ends
+
+
+def noise(rows=400, columns=8):
+    rng = np.random.default_rng(0)
+    return rng.normal(size=(rows, columns)), rng.random(rows) < 0.5
+
+
+def test_each_node_draws_its_own_columns():
+    trees = RandomForest(300, max_depth=2, max_features=1).fit(*noise()).trees_
+    root, left = trees.roots, trees.left[trees.roots]
+    split = np.isfinite(trees.threshold[[left, left + 1]]).all(axis=0)
+    columns = trees.column[[root, left, left + 1]][:, split]
+    for one, other in [(0, 1), (0, 2), (1, 2)]:
+        assert np.mean(columns[one] == columns[other]) == pytest.approx(1 / 8, abs=0.07)
+    assert np.bincount(columns[0], minlength=8).min() > split.sum() / 8 / 2
+
+
+@pytest.mark.parametrize("booster", [AdaBoost, GradientBoosting])
+def test_each_round_of_boosting_draws_its_own_columns(booster):
+    trees = booster(30, max_depth=1, max_features=1).fit(*noise()).trees_
+    assert len(set(trees.column[trees.roots])) > 4
+
+
+@pytest.mark.parametrize("max_features", [None, 1, 2])
+def test_the_seed_chooses_among_equally_good_columns(max_features):
+    X, y = noise(30, 1)
+    models = (DecisionTree(1, max_features=max_features, random_state=s) for s in range(40))
+    assert {model.fit(np.tile(X, 3), y).trees_.column[0] for model in models} == {0, 1, 2}
+
+
+@pytest.mark.parametrize(("option", "count"), [("sqrt", 10), ("log2", 6), (0.25, 25), (None, 100)])
+def test_max_features_tries_as_many_columns_as_it_says(option, count):
+    X, y = noise(40, 100)
+    named, counted = (RandomForest(5, max_features=m).fit(X, y).trees_ for m in (option, count))
+    np.testing.assert_equal(named, counted)
+
+
+def test_balanced_weights_balance_the_weighted_classes():
+    X, y, weight = weighted_rows(0)
+    tree = DecisionTree(1, class_weight="balanced").fit(X, y, np.where(y, 5 * weight, weight))
+    assert tree.trees_.value[0] == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("sampling", forest.SAMPLINGS)
+def test_bags_differ_and_give_each_row_of_a_class_the_same_chance(sampling):
+    y = np.arange(60) < 10
+    bags = np.array(list(islice(forest.draw_bags(y, sampling, 0), 2000)))
+    for rows in [bags[:, ~y]] if sampling == "rus" else [bags[:, ~y], bags[:, y]]:
+        np.testing.assert_allclose(rows.mean(axis=0), rows.mean(), rtol=0.2)
+        assert rows.std(axis=0).min() > 0.3
+
+
+def test_reused_memory_changes_no_tree(monkeypatch):
+    X, y, weight = weighted_rows(12, rows=5000, levels=200)
+    models = RandomForest(4), RandomForest(4, max_features=None), GradientBoosting(3)
+    reused = [model.fit(X, y, weight).trees_ for model in models]
+    monkeypatch.setattr(arrays.Workspace, "reserve", lambda *_: None)
+    np.testing.assert_equal([model.fit(X, y, weight).trees_ for model in models], reused)
 
 
 def test_a_node_keeps_drawing_columns_until_one_can_be_cut():

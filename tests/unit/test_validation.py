@@ -119,3 +119,44 @@ def test_bad_input_is_named(change, cause):
     X, y = sample()
     with pytest.raises(ValueError, match=cause):
         cross_validate(LogisticRegression(), **{"X": X, "y": y, **change})
+
+
+class Spy:
+    """Scores rows by their first column, and notes the rows that each copy of it is shown."""
+
+    def __init__(self, seen):
+        self.note = lambda X: seen.append(X.copy())  # copies of the model share a function
+
+    def fit(self, X, y):
+        self.note(X)
+        return self
+
+    def predict_proba(self, X):
+        self.note(X)
+        return np.column_stack([1 - X[:, 0], X[:, 0]])
+
+
+def test_no_fit_is_scored_on_its_own_rows_and_tuning_sees_no_test_row():
+    seen, X = [], np.random.default_rng(0).random((400, 1))
+    folds = cross_validate(Spy(seen), X, sample()[1], tune="g_mean")
+    assert len(seen) == 4 * len(folds)
+    for fold, shown in zip(folds, np.arange(len(seen)).reshape(-1, 4), strict=True):
+        inner, tuning, train, test = (set(seen[i][:, 0]) for i in shown)
+        assert test == set(X[fold.rows, 0])
+        assert not inner & tuning and not (inner | tuning | train) & test
+
+
+def test_each_fold_fills_a_category_with_its_commonest_code():
+    seen, (X, y) = [], sample(gaps=0)
+    X[:, 1] = np.resize([0, 0, 0, 1, 2, 3, 4, 5, NAN], 400)  # the median is 1 or 2
+    folds = cross_validate(Spy(seen), X / [[99, 1, 1]], y, categorical=[1])
+    for fold, test in zip(folds, seen[1::2], strict=True):
+        assert set(test[np.isnan(X[fold.rows, 1]), 1]) == {0}
+
+
+def test_the_seed_chooses_the_folds():
+    first, again, other = (
+        cross_validate(LogisticRegression(), *sample(), random_state=seed)[0].rows.tolist()
+        for seed in (1, 1, 2)
+    )
+    assert first == again != other
