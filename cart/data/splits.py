@@ -1,16 +1,26 @@
 """Split rows so that every part has its share of each class, and test rows are new to the model."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cart.checks import Flags, Floats, Ints, two_classes, whole
+from cart.checks import Flags, Floats, Ints, Label, positive_rows, two_classes, whole
 from cart.data.copies import find_copies
 from cart.data.periods import LEAST_TO_TRAIN, Separate, Split, period_folds, period_hold_out
 
-__all__ = ["Split", "Splitter", "stratified_folds", "stratified_split"]
+__all__ = [
+    "Labels",
+    "Split",
+    "Splitter",
+    "rarer",
+    "splitter_for",
+    "stratified_folds",
+    "stratified_split",
+]
 
 
 def stratified_split(y: ArrayLike, test_share: float = 0.25, random_state: int = 0) -> Split:
@@ -43,11 +53,16 @@ class Splitter:
         features = np.asarray(X, dtype=np.float64)
         if features.ndim != 2 or features.size == 0:
             raise ValueError(f"X must have shape (rows, columns), not {features.shape}")
-        rows = len(features)
-        splitter = cls(time=None if time is None else _as_times(time, rows))
-        if groups is not None:
-            splitter = replace(splitter, groups=_as_groups(groups, rows), group_name="group")
-        return splitter.with_copies(features)
+        return Splitter().with_copies(features).following(len(features), groups, time)
+
+    def following(self, rows: int, groups: ArrayLike | None, time: ArrayLike | None) -> "Splitter":
+        """Also keep together the rows of each of `groups`, and follow `time`."""
+        splitter = self if time is None else replace(self, time=_as_times(time, rows))
+        if groups is None:
+            return splitter
+        named = _as_groups(groups, rows)
+        joined = named if self.groups is None else _connected(self.groups, named)
+        return replace(splitter, groups=joined, group_name="group")
 
     def with_copies(self, X: Floats) -> "Splitter":
         """Also keep together the rows that are copies in X."""
@@ -87,7 +102,7 @@ class Splitter:
         purpose = f"making {folds} folds"
         if self.time is not None:
             separate = self._separate(second, names, purpose, random_state)
-            splits = period_folds(self.time, _rarer(second), folds, separate)
+            splits = period_folds(self.time, rarer(second), folds, separate)
             if len(splits) < 2:
                 need = (
                     f"{LEAST_TO_TRAIN} rows of each class to train on, then two periods with both"
@@ -108,7 +123,7 @@ class Splitter:
         purpose = "a stratified split"
         if self.time is not None:
             separate = self._separate(second, names, purpose, random_state)
-            if split := period_hold_out(self.time, _rarer(second), test_share, separate):
+            if split := period_hold_out(self.time, rarer(second), test_share, separate):
                 return split
             raise self._no_period(second, names, "both classes before and after some time")
         group, order, has_class = self._shuffled(second, names, 2, purpose, random_state)
@@ -173,7 +188,7 @@ class Splitter:
 
     def _no_period(self, second: Flags, names: tuple[str, str], need: str) -> ValueError:
         assert self.time is not None
-        rare = _rarer(second)
+        rare = rarer(second)
         where = np.flatnonzero(rare[np.argsort(self.time, kind="stable")]) + 1
         return ValueError(
             f"too few periods have {names[int(second[rare][0])]}: in order of "
@@ -183,11 +198,40 @@ class Splitter:
         )
 
 
+class Labels(np.ndarray[Any, np.dtype[np.intp]]):
+    """A table's labels, which know how their rows may be split. A slice or a copy does not."""
+
+    splitter: Callable[[bool, bool], Splitter] | None = None  # given: keep its groups, its time
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        return array[()] if return_scalar else np.asarray(array)
+
+
+def splitter_for(
+    X: Floats,
+    y: ArrayLike,
+    positive: Label | None,
+    groups: ArrayLike | Literal[False] | None,
+    time: ArrayLike | Literal[False] | None,
+) -> Splitter:
+    """The splitter of y's table, or else of X, with any `groups` and `time` given in its place."""
+    if isinstance(y, Labels) and y.splitter:
+        splitter = y.splitter(groups is None, time is None)
+    else:
+        splitter = Splitter().with_copies(X)
+    labels, second = two_classes(y, len(X))
+    low, high = splitter.class_names or (f"class {label!r}" for label in labels.tolist())
+    in_order = (positive_rows(y, len(X), positive) == second).all()
+    splitter = replace(splitter, class_names=(low, high) if in_order else (high, low))
+    return splitter.following(len(X), *(None if role is False else role for role in (groups, time)))
+
+
 def _split(tested: Flags) -> Split:
     return np.flatnonzero(~tested), np.flatnonzero(tested)
 
 
-def _rarer(second: Flags) -> Flags:
+def rarer(second: Flags) -> Flags:
+    """The rows of the rarer class; of equals, those that are True."""
     return second if 2 * second.sum() <= len(second) else ~second
 
 

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,9 +13,11 @@ from cart.data.populations import Rows
 from cart.evaluate.cache import Cache
 from cart.evaluate.remedies import Prepared, Remedy, as_remedy, model_for, prepare
 from cart.evaluate.sources import Holdout, Sample, Source
-from cart.metrics import Payoffs, Sweep
+from cart.metrics import Payoffs, Sweep, correct_prior
 from cart.models import Model
 from cart.steps import Steps, finish
+
+Adjust = Callable[[Floats], Floats]  # from a model's own scores to those that are reported
 
 
 class Pipeline(NamedTuple):
@@ -39,8 +42,8 @@ class Scores(NamedTuple):
     sweep: Sweep  # restated at the source's prevalence
 
     @classmethod
-    def of(cls, model: Model, rows: Rows, prevalence: float | None) -> "Scores":
-        score = np.asarray(model.predict_proba(rows.X), dtype=np.float64)[:, 1].copy()
+    def of(cls, model: Model, adjust: Adjust, rows: Rows, prevalence: float | None) -> "Scores":
+        score = _score(model, adjust, rows.X)
         counted = Sweep.of(rows.y, score)
         sweep = counted if prevalence is None else counted.at_prevalence(prevalence)
         return cls(rows.y, score, counted, sweep)
@@ -71,7 +74,16 @@ class Run:
     data: Holdout = field(compare=False)
     prepared: Prepared = field(compare=False)
     model: Model = field(compare=False)
+    adjust: Adjust = field(compare=False)
     test: Scores = field(compare=False)
+
+    def score(self, X: Floats) -> Floats:
+        """(rows,) for rows that are ready for the model, as those in `data` are."""
+        return _score(self.model, self.adjust, X)
+
+
+def _score(model: Model, adjust: Adjust, X: Floats) -> Floats:
+    return adjust(np.asarray(model.predict_proba(X), dtype=np.float64)[:, 1].copy())
 
 
 def run(cache: Cache, source: Source, pipeline: Pipeline) -> Steps[Run]:
@@ -79,8 +91,8 @@ def run(cache: Cache, source: Source, pipeline: Pipeline) -> Steps[Run]:
     if not as_remedy(pipeline.remedy).uses_k:  # a setting that is not used must not refit
         pipeline = pipeline._replace(k=Pipeline().k)
     rows = _prepare(cache, source, pipeline)
-    model, test = yield from cache.steps(_fit_and_score, cache, source, pipeline)
-    return Run(source, pipeline, source.holdout(cache), rows, model, test)
+    model, adjust, test = yield from cache.steps(_fit_and_score, cache, source, pipeline)
+    return Run(source, pipeline, source.holdout(cache), rows, model, adjust, test)
 
 
 def scores(source: Source, pipeline: Pipeline) -> Scores:
@@ -92,7 +104,7 @@ def tuning(cache: Cache, sample: Sample, result: Run) -> Scores:
     """Scores on a third set of a sample's rows, for choosing thresholds and for calibrating."""
     known: Scores | None = cache.get(key := (tuning, result.source, result.pipeline))
     rows, prevalence = sample.held_out(cache, "tuning"), result.data.prevalence
-    return known or cache.put(key, Scores.of(result.model, rows, prevalence))
+    return known or cache.put(key, Scores.of(result.model, result.adjust, rows, prevalence))
 
 
 def _prepare(cache: Cache, source: Source, pipeline: Pipeline) -> Prepared:
@@ -112,9 +124,21 @@ def _resample(
     return cleaned._replace(notes=first.notes, synthetic=first.synthetic)
 
 
-def _fit_and_score(cache: Cache, source: Source, pipeline: Pipeline) -> Steps[tuple[Model, Scores]]:
+def _fit_and_score(
+    cache: Cache, source: Source, pipeline: Pipeline
+) -> Steps[tuple[Model, Adjust, Scores]]:
     model, data = (yield from fitted(cache, source, pipeline)), source.holdout(cache)
-    return model, Scores.of(model, data.test, data.prevalence)
+    adjust = _undo_thinning(data, as_remedy(pipeline.remedy), _prepare(cache, source, pipeline))
+    return model, adjust, Scores.of(model, adjust, data.test, data.prevalence)
+
+
+def _undo_thinning(data: Holdout, remedy: Remedy, rows: Prepared) -> Adjust:
+    """Leaving out common rows inflates the scores, unless a remedy then sets the balance anyway."""
+    thinned, trained = float(data.train.y.mean()), float(rows.y.mean())
+    rebalanced = remedy.class_weight or remedy.sampling or abs(trained / thinned - 1) > 0.2
+    if data.unthinned is None or rebalanced:
+        return np.asarray
+    return partial(correct_prior, trained=thinned, actual=data.unthinned)
 
 
 def fitted(cache: Cache, source: Source, pipeline: Pipeline) -> Steps[Any]:

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from cart import checks
 from cart.checks import Flags, Floats
+from cart.data.splits import rarer
 from cart.models import AdaBoost, DecisionTree, GradientBoosting, Model, RandomForest
 from cart.resample import (
     Synthetic,
@@ -60,22 +61,18 @@ class Remedy:
     any_model_label: str = ""  # where `label` would be true of a forest only
 
 
-def _rare(y: Flags) -> Flags:
-    return y if 2 * y.sum() <= len(y) else ~y
-
-
 def _balance(sampler: Callable[..., Any], X: Floats, y: Flags, options: Options) -> Prepared:
     return Prepared(*sampler(X, y, random_state=options.seed))
 
 
 def _synthesise(make: Callable[..., Synthetic], X: Floats, y: Flags, options: Options) -> Prepared:
     k, seed, codes = options
-    new = make(X, _rare(y), k_neighbors=k, random_state=seed, categorical=codes, standardise=True)
+    new = make(X, rarer(y), k_neighbors=k, random_state=seed, categorical=codes, standardise=True)
     return Prepared(np.vstack([X, new.points]), np.append(y, y[new.parent]), new.notes, new)
 
 
 def _remove_links(X: Floats, y: Flags, options: Options) -> Prepared:
-    gone = tomek_links(X, _rare(y), categorical=options.categorical, standardise=True)[:, 0]
+    gone = tomek_links(X, rarer(y), categorical=options.categorical, standardise=True)[:, 0]
     return Prepared(np.delete(X, gone, 0), np.delete(y, gone), removed=X[gone])
 
 

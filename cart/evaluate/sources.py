@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from cart.data.edits import Edit, edited
 from cart.data.populations import Population, Rows
 from cart.evaluate.cache import Cache
+from cart.evaluate.encoding import Encoding
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +21,8 @@ class Holdout:
     seed: int = 0
     categorical: ArrayLike | None = None
     prevalence: float | None = None  # what test results are restated at, if not their own
+    encoding: Encoding | None = None  # what made a table's rows ready
+    unthinned: float | None = None  # the training rows' prevalence, before any were left out
 
     def holdout(self, cache: Cache) -> Self:
         return self

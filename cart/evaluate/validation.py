@@ -4,7 +4,7 @@ Filling gaps, resampling, fitting and tuning the threshold all happen inside `fo
 after the split. A fold needs nothing from any other, so folds can run in any order.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
@@ -12,57 +12,20 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cart.checks import Flags, Floats, Ints, as_features, one_of, two_classes
-from cart.data.populations import Rows
-from cart.data.splits import Split, stratified_folds, stratified_split
+from cart.checks import Flags, Floats, Ints, Label, column_mask, one_of
+from cart.data.splits import Split
 from cart.evaluate.cache import Cache
-from cart.evaluate.experiment import Pipeline, run
+from cart.evaluate.dataset import Dataset, Role
+from cart.evaluate.encoding import as_features_with_gaps, typical_row
+from cart.evaluate.experiment import Pipeline, Scores, run
 from cart.evaluate.remedies import Options, Prepared, Remedy
-from cart.evaluate.sources import Holdout
-from cart.metrics import GOALS, Confusion
+from cart.metrics import GOALS, Confusion, Payoffs
 from cart.steps import Steps, finish, part
 
+__all__ = ["Dataset", "Fold", "Pooled", "cross_validate", "fold_steps", "impute", "out_of_fold"]
+
 TUNING_SHARE = 0.3  # of a fold's training rows are held out to choose its threshold
-
-
-class Dataset(NamedTuple):
-    """Labelled rows that may have gaps. Every split of them is made here."""
-
-    X: Floats
-    y: Flags
-    categorical: ArrayLike | None
-    seed: int
-
-    @classmethod
-    def of(cls, X: ArrayLike, y: ArrayLike, categorical: ArrayLike | None, seed: int) -> Self:
-        features = as_features_with_gaps(X)
-        return cls(features, two_classes(y, len(features))[1], categorical, seed)
-
-    def folds(self, count: int) -> list[Split]:
-        return stratified_folds(self.y, count, self.seed)
-
-    def split(self, share: float, among: Ints | None = None) -> Split:
-        """Hold out a share of the rows, or of those `among` them."""
-        rows = np.arange(len(self.y)) if among is None else among
-        kept, held_out = stratified_split(self.y[rows], share, self.seed)
-        return rows[kept], rows[held_out]
-
-    def ready(self, split: Split) -> Holdout:
-        """Whatever must be learnt to make the rows ready is learnt from the training rows."""
-        train, test = split
-        X, test_X = impute(self.X[train], self.X[test], categorical=self.categorical)
-        rows = Rows(X, self.y[train]), Rows(test_X, self.y[test])
-        return Holdout(*rows, self.seed, self.categorical)
-
-
-def as_features_with_gaps(X: ArrayLike) -> Floats:
-    """X as (rows, columns), where NaN may mark a missing value."""
-    try:
-        array = np.asarray(X, dtype=np.float64)
-    except (TypeError, ValueError):
-        return as_features(X)  # which says what is wrong
-    as_features(np.where(np.isnan(array), 0, array))
-    return array
+Goal = str | Payoffs | None  # what a threshold is tuned for; None leaves it at 0.5
 
 
 def impute(
@@ -77,18 +40,7 @@ def impute(
     width = arrays[0].shape[1]
     if other := [X.shape[1] for X in arrays if X.shape[1] != width]:
         raise ValueError(f"the training rows have {width} columns, but others have {other[0]}")
-    is_category = np.zeros(width, dtype=bool)
-    if categorical is not None and np.size(categorical):
-        try:
-            is_category[np.asarray(categorical)] = True
-        except IndexError:
-            raise ValueError(f"categorical does not fit {width} columns: {categorical!r}") from None
-    fill = np.zeros(width)  # stays 0 in a column that the training rows leave empty
-    for j in np.flatnonzero(np.any([np.isnan(X).any(axis=0) for X in arrays], axis=0)):
-        known = arrays[0][~np.isnan(arrays[0][:, j]), j]
-        if len(known):
-            values, counts = np.unique(known, return_counts=True)
-            fill[j] = values[counts.argmax()] if is_category[j] else np.median(known)
+    fill = typical_row(arrays[0], column_mask(categorical, width))
     return tuple(np.where(np.isnan(X), fill, X) for X in arrays)
 
 
@@ -101,27 +53,60 @@ class Fold:
     score: Floats  # (test rows,)
     threshold: float  # tuned on training rows, or else 0.5
     notes: tuple[str, ...] = ()  # from the remedy
+    tuning: Scores | None = None  # of the training rows that chose the threshold
 
     @property
     def confusion(self) -> Confusion:
         return Confusion.at(self.y, self.score, self.threshold)
 
 
-def fold_steps(data: Dataset, split: Split, pipeline: Pipeline, tune: str | None) -> Steps[Fold]:
+class Pooled(NamedTuple):
+    """The test rows of all the folds, one fold after another. Every array is (tested rows,)."""
+
+    rows: Ints  # positions in X
+    y: Flags
+    score: Floats
+    threshold: Floats  # of the row's fold
+    fold: Ints
+
+    @classmethod
+    def of(cls, folds: Sequence[Fold]) -> Self:
+        fold = np.repeat(np.arange(len(folds)), [len(each.y) for each in folds])
+        rows, y, score = map(
+            np.concatenate, zip(*[(f.rows, f.y, f.score) for f in folds], strict=True)
+        )
+        return cls(rows, y, score, np.array([each.threshold for each in folds])[fold], fold)
+
+
+def fold_steps(data: Dataset, split: Split, pipeline: Pipeline, tune: Goal) -> Steps[Fold]:
     """Learn from the split's training rows and score its test rows, yielding progress."""
     train, test = split
-    threshold, done = 0.5, 0.0
+    threshold, done, tuning = 0.5, 0.0, None
     notes: tuple[str, ...] = ()
     if tune is not None:
         # A model's scores on rows it was fitted to are too good to choose a threshold by.
-        one_of("tune", tune, GOALS)
+        if not isinstance(tune, Payoffs):
+            one_of("tune", tune, GOALS)
         inner = data.split(TUNING_SHARE, among=train)
         done = len(inner[0]) / (len(inner[0]) + len(train))
         tuned = yield from part(run(Cache(), data.ready(inner), pipeline), 0, done)
-        threshold, notes = tuned.test.tuned_threshold(tune, margin=True), tuned.prepared.notes
+        tuning, notes = tuned.test, tuned.prepared.notes
+        threshold = tuning.tuned_threshold(tune, margin=True)
         del tuned  # one model in memory at a time
     result = yield from part(run(Cache(), data.ready(split), pipeline), done, 1)
-    return Fold(test, result.test.y, result.test.score, threshold, notes or result.prepared.notes)
+    notes = notes or result.prepared.notes
+    return Fold(test, result.test.y, result.test.score, threshold, notes, tuning)
+
+
+def out_of_fold(
+    data: Dataset, pipeline: Pipeline, folds: int = 5, tune: Goal = None
+) -> Steps[list[Fold]]:
+    """Every fold in turn, yielding progress."""
+    splits, tested = data.folds(folds), []
+    for k, split in enumerate(splits):
+        steps = fold_steps(data, split, pipeline, tune)
+        tested.append((yield from part(steps, k / len(splits), (k + 1) / len(splits))))
+    return tested
 
 
 def cross_validate(
@@ -131,21 +116,25 @@ def cross_validate(
     sampler: Callable[[Floats, Ints], tuple[ArrayLike, ArrayLike]] | None = None,
     *,
     folds: int = 5,
-    tune: str | None = None,
+    tune: Goal = None,
     categorical: ArrayLike | None = None,
-    random_state: int = 0,
+    positive: Label | None = None,
+    groups: Role = None,
+    time: Role = None,
+    random_state: int | None = 0,
 ) -> list[Fold]:
     """Fit a copy of `model` (anything with `fit` and `predict_proba`) in each stratified fold.
 
     `sampler(X, y) -> X, y` resamples training rows. `tune` names a metric, such as "g_mean", to
-    choose each fold's threshold by. X may hold NaN. The label that sorts later is the positive
-    one; the model and the sampler see labels 0 and 1.
+    choose each fold's threshold by. X may hold NaN. The model and the sampler see labels 0 and 1.
+    Copies of a row and the rows of each of `groups` stay on one side, and test rows are later in
+    `time`. A table's `y` brings its own groups and time, unless they are given or False.
     """
 
     def resample(X: Floats, y: Flags, _: Options) -> Prepared:
         rows: Any = sampler(X, y.astype(np.intp)) if sampler else (X, y.astype(np.intp))
         return Prepared(*rows)
 
-    data = Dataset.of(X, y, categorical, random_state)
+    data = Dataset.of(X, y, categorical, random_state, positive=positive, groups=groups, time=time)
     pipeline = Pipeline(Remedy("sampler", "Your sampler", resample), lambda: deepcopy(model))
-    return [finish(fold_steps(data, split, pipeline, tune)) for split in data.folds(folds)]
+    return finish(out_of_fold(data, pipeline, folds, tune))

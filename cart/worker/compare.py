@@ -24,7 +24,7 @@ def compare_remedies(context: Context, setup: Setup) -> Steps[dict[str, str]]:
         about, p = setup.about | sample_settings(source), source.population
         subject = f"the {words.cases} ({p.shape}, {share(p.prevalence)} {words.positive})"
     else:
-        X, y, categorical, seed = source.dataset()
+        X, y, categorical, seed = source.dataset()[:4]
         about = setup.about | {"seed": seed}
         subject = f"{setup.file} ({X.shape[1]} columns; target {source.table.target})"
     remedies = [*REMEDIES.values(), *([code_remedy(code, io.StringIO())] if code else [])]

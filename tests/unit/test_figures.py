@@ -134,12 +134,19 @@ SCRIPTED = {
 
 
 @pytest.mark.parametrize("case", SCRIPTED)
-def test_copied_scripts_print_the_chips_and_so_do_those_of_the_first_release(case, capsys):
+def test_copied_scripts_print_the_chips_and_so_do_those_of_the_first_release(
+    case, capsys, monkeypatch
+):
     bridge, state = Bridge(), {"settings": SCRIPTED[case], "work": WORK}
     ask(bridge, do="remedy", **state)
     chips = chips_of(ask(bridge, do="draw", figure="lab", ticket=0, **state))
     assert printed_by(ask(bridge, do="script", **state)["text"], capsys) == chips
     released = ROOT / "tests" / "formats" / f"script-1-{case}.txt"
+    # That release let the thyroid table's copies fall on both sides, and so do its scripts.
+    monkeypatch.setattr("cart.data.splits.find_copies", lambda X: np.arange(len(X)))
+    bridge = Bridge()
+    ask(bridge, do="remedy", **state)
+    chips = chips_of(ask(bridge, do="draw", figure="lab", ticket=0, **state))
     assert printed_by(released.read_text("utf-8"), capsys) == chips
 
 

@@ -6,7 +6,7 @@ import pytest
 from imblearn.over_sampling import RandomOverSampler
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import cross_val_predict
+from sklearn.model_selection import cross_val_predict, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 
@@ -58,7 +58,7 @@ def test_oversampling_noise_scores_at_chance_unless_it_precedes_the_split(sample
     for seed in range(5):
         X, y = sample(seed, signal=0, gaps=0)
         honest.append(mean_auc(cross_validate(model, X, y, sampler)))
-        leaky.append(mean_auc(cross_validate(model, *sampler(X, y))))
+        leaky.append(cross_val_score(model, *sampler(X, y), scoring="roc_auc").mean())
     assert np.mean(honest) == pytest.approx(0.5, abs=0.05)
     assert np.mean(leaky) > 0.75
 
@@ -66,7 +66,7 @@ def test_oversampling_noise_scores_at_chance_unless_it_precedes_the_split(sample
 def test_test_rows_change_neither_the_threshold_nor_each_others_scores():
     X, y = sample()
     before = cross_validate(LogisticRegression(), X, y, smote, tune="g_mean")[0]
-    X[before.rows[::2]] = 40
+    X[before.rows[::2]] += 40
     after = cross_validate(LogisticRegression(), X, y, smote, tune="g_mean")[0]
     assert after.threshold == before.threshold != 0.5
     np.testing.assert_array_equal(after.score[1::2], before.score[1::2])
@@ -113,6 +113,8 @@ def test_the_tuned_threshold_lies_between_the_classes():
         ({"y": [0, 1]}, "2 labels for 400 rows"),
         ({"tune": "luck"}, "'luck'"),
         ({"categorical": [True]}, "3 columns"),
+        ({"y": ["fraud", "legit"] * 200}, "positive='fraud'"),
+        ({"groups": [1, 2]}, "groups must have shape"),
     ],
 )
 def test_bad_input_is_named(change, cause):

@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
 from cart.checks import Flags, Floats, Ints
-from cart.data.splits import Splitter
+from cart.data.splits import Labels, Splitter
 from cart.data.table.cells import tidy
 from cart.data.table.column import Column, read_columns
 from cart.data.table.errors import TableError
@@ -35,7 +35,7 @@ class Table:
     """Features and labels ready for a model, and how they were got from the file."""
 
     X: Floats  # (rows, columns); NaN where missing; a category is one column of codes
-    y: Ints  # (rows,) 1 for the positive class, else 0
+    y: Labels  # (rows,) 1 for the positive class, else 0
     columns: list[str]
     categories: dict[str, list[str]]  # for each categorical column, its labels by code
     target: str
@@ -49,30 +49,17 @@ class Table:
     groups: Ints | None  # (rows,) a number for each subject
     time: str | None  # the column that orders the rows
     times: Floats | None  # (rows,) NaN where missing
-    _usable: list[Floats] = field(repr=False)  # each (rows,): the features, chosen or not
+    _splitter: Callable[[bool, bool], Splitter] = field(repr=False)
 
     @property
     def categorical(self) -> Flags:
         """(columns,) which columns of X hold category codes."""
         return np.array([name in self.categories for name in self.columns])
 
-    @cached_property
+    @property
     def splitter(self) -> Splitter:
         """How these rows may be split, so that test rows are new."""
-        splitter = Splitter(
-            self.groups,
-            self.times,
-            group_name=quoted(self.group) if self.group else "",
-            time_name=quoted(self.time) if self.time else "",
-            class_names=(
-                f"{quoted(self.negative)} in {quoted(self.target)}",
-                f"{quoted(self.positive)} in {quoted(self.target)}",
-            ),
-        ).with_copies(self.X)
-        # A few chosen columns may be too coarse to show copies that the whole file proves.
-        if len(self._usable) > len(self.columns):
-            return splitter.with_copies(np.column_stack(self._usable))
-        return splitter
+        return self._splitter(True, True)
 
 
 class Sheet:
@@ -159,23 +146,37 @@ class Sheet:
         X = np.column_stack([column.values[kept] for column in features])
         _describe(features, X, notes)
         after = [c.name for c in features if self.names.index(c.name) > self.names.index(name)]
+        negative = others[0] if len(others) == 1 else f"not {label}"
+        rules = Splitter(
+            subject_numbers(subjects, kept) if subjects else None,
+            ordering.values[kept] if ordering else None,
+            group_name=quoted(subjects.name) if subjects else "",
+            time_name=quoted(ordering.name) if ordering else "",
+            class_names=(
+                f"{quoted(negative)} in {quoted(name)}",
+                f"{quoted(label)} in {quoted(name)}",
+            ),
+        )
+        usable = [c.values[kept] for n, c in rest.items() if wanted and not reasons[n]]
+        labelled = y.astype(np.intp).view(Labels)
+        labelled.splitter = splitter = partial(_splitter, rules, X, usable, {})
         return Table(
             X=X,
-            y=y.astype(np.intp),
+            y=labelled,
             columns=[column.name for column in features],
             categories={c.name: list(c.labels) for c in features if c.labels is not None},
             target=name,
             positive=label,
-            negative=others[0] if len(others) == 1 else f"not {label}",
+            negative=negative,
             set_aside=set_aside,
             giveaways=find_leaks(features, after, X, y, notes),
             notes=notes,
             date_columns=[column.name for column in features if column.is_date],
             group=subjects.name if subjects else None,
-            groups=subject_numbers(subjects, kept) if subjects else None,
+            groups=rules.groups,
             time=ordering.name if ordering else None,
-            times=ordering.values[kept] if ordering else None,
-            _usable=[c.values[kept] for n, c in rest.items() if wanted and not reasons[n]],
+            times=rules.time,
+            _splitter=splitter,
         )
 
     def _role(
@@ -194,6 +195,25 @@ class Sheet:
         if np.isnan(rest[name].values).all():
             raise TableError(f"{quoted(name)} is empty, so it cannot be the {role} column.")
         return rest[name]
+
+
+def _splitter(
+    rules: Splitter,
+    X: Floats,
+    usable: list[Floats],  # each (rows,): every feature, chosen for X or not
+    known: dict[tuple[bool, bool], Splitter],
+    by_group: bool,
+    by_time: bool,
+) -> Splitter:
+    """The rules with the copies added, which are looked for only when rows are first split."""
+    if (by_group, by_time) not in known:
+        rules = rules if by_group else replace(rules, groups=None, group_name="")
+        rules = rules if by_time else replace(rules, time=None, time_name="")
+        # A few chosen columns may be too coarse to show copies that the whole file proves.
+        if len(usable) > X.shape[1]:
+            rules = rules.with_copies(np.column_stack(usable))
+        known[by_group, by_time] = rules.with_copies(X)
+    return known[by_group, by_time]
 
 
 def _features(

@@ -65,10 +65,20 @@ class TableRows(NamedTuple):
 
     def dataset(self) -> Dataset:
         table, used = self.table, list(self.columns)
-        return Dataset(table.X[:, used], table.y == 1, table.categorical[used], self.seed)
+        return Dataset.of(table.X[:, used], table.y, table.categorical[used], self.seed)
 
     def holdout(self, cache: Cache) -> Holdout:
         return cache.call(_split, self)
+
+    def labels(self, cache: Cache, column: int) -> list[str] | None:
+        """A column's categories, by the codes that the model sees."""
+        labels, encoding = (
+            self.table.categories.get(self.names[column]),
+            self.holdout(cache).encoding,
+        )
+        if labels and encoding and column in encoding.orders:
+            return [labels[int(code)] for code in encoding.orders[column]]
+        return labels
 
 
 def _split(rows: TableRows) -> Holdout:
@@ -106,8 +116,8 @@ class Ranked:
         self.sorted = np.sort(X[:, columns].repeat(copies, axis=0).T)
         self.typical = cache.call(_typical, cache, rows)
         across, up = (
-            Readout(name, values, rows.table.categories.get(name))
-            for name, values in zip(self.names, self.sorted, strict=True)
+            Readout(rows.names[j], values, rows.labels(cache, j))
+            for j, values in zip(columns, self.sorted, strict=True)
         )
         self.blank = Plot(self._axis(0, across), self._axis(1, up), [], probe=(across, up))
 
