@@ -2,7 +2,8 @@
 
 import inspect
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from itertools import accumulate
 from typing import Any
 
 from markupsafe import Markup
@@ -14,12 +15,18 @@ from pygments.token import Comment, Keyword, Literal, Name, Text, is_token_subty
 from cart.figures.registry import Figure
 
 COLOURED = (Comment, Keyword, Literal, Name.Function, Name.Class, Name.Decorator)
+OPENING_LINES = 40
+
+Listing = tuple[str, Markup]  # a function's file, and its HTML
 
 
-def listings(figure: Figure) -> Iterator[tuple[str, Markup]]:
-    """The file and the HTML of each function that a figure shows, and last of the figure itself."""
-    for function in [*figure.shows, figure.function]:
-        yield f"{function.__module__.replace('.', '/')}.py", _highlight(function)
+def listings(figure: Figure) -> tuple[list[Listing], list[Listing]]:
+    """The functions that a figure shows, then its own: those that are seen first, and the rest."""
+    functions = [*figure.shows, figure.function]
+    every = [(f"{f.__module__.replace('.', '/')}.py", _highlight(f)) for f in functions]
+    lines_so_far = accumulate(code.count("\n") for _, code in every)
+    first = max(1, sum(lines <= OPENING_LINES for lines in lines_so_far))
+    return every[:first], every[first:]
 
 
 def _highlight(function: Callable[..., Any]) -> Markup:

@@ -13,7 +13,7 @@ from cart.figures.maps import SIDE
 from cart.figures.registry import figure
 from cart.figures.settings import Choice, Slider, Toggle, titled
 from cart.figures.vocabulary import capital
-from cart.metrics import Confusion, average, by_group, interval, wilson
+from cart.metrics import Confusion, average, by_group, interval
 from cart.scene import Axis, Chip, Mark, Panel, Plot, Scene
 from cart.scene.formats import percent
 from cart.steps import Steps
@@ -43,7 +43,7 @@ def _test(
     Slider("positives", "{positive} {cases} in a test set", 40, SIZES[0], SIZES[-1], stops=SIZES),
     Slider("draws", "Test sets drawn", 40, 1, 100),
     metric_choice("recall", "precision", "f1", "mcc"),
-    shows=[wilson, interval, _test],
+    shows=[_test, interval],
 )
 def noise(context: Context, positives: int, draws: int, metric: str, seed: int) -> Steps[Scene]:
     """Take one forest's two error rates as the truth, and draw test results from them."""

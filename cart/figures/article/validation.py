@@ -43,7 +43,7 @@ def validate_on_noise(remedy: str, order: str, seed: int) -> tuple[Floats, Rows,
 @figure(
     Choice("order", "Resample", "before", ORDERS),
     REMEDY.but(label="By", default="ros", options={"ros": "Copying", "smote": "SMOTE"}),
-    shows=[validate_on_noise, fold_steps],
+    shows=[validate_on_noise, run],
 )
 def leakage(context: Context, order: str, strategy: str, seed: int) -> Scene:
     """The labels have nothing to do with the measurements, so no honest score beats chance."""
