@@ -1,6 +1,6 @@
 """The browser's Python: compiled ahead of time, and split into packs.
 
-A rehearsal shows which modules the figures use, and those load first. It only saves time: the page
+A dry run shows which modules the figures use, and those load first. It only saves time: the page
 fetches any other module's pack when it is imported (site/tools/packs.py).
 """
 
@@ -19,7 +19,7 @@ HOST_ONLY = ("publish", "cli", "site", "__pycache__", "py.typed")
 # These serve packagers and test runners. f2py stays, since `from numpy import *` imports it.
 EXTRAS = {"tests", "_pyinstaller", "_examples", "conftest.py"}
 
-# Paths that travel together, since no rehearsal can try every encoding or every kind of table.
+# Paths that travel together, since no dry run can try every encoding or every kind of table.
 WHOLE = {"encodings/": "tables", "cart/data/table": "tables", "cart/data/thyroid": "tables"} | {
     package.module.partition(".")[0] + "/": package.pack for package in PACKAGES if package.pack
 }
@@ -30,8 +30,8 @@ log = logging.getLogger(__name__)
 def runtime_assets(site: Path) -> Files:
     """Pyodide and the archives of modules, under the names that site/src/runtime asks for."""
     library = compiled_library(site)
-    rehearsal = rehearse(site, library)
-    used = json.loads((rehearsal / "used.json").read_bytes())
+    traced = trace_imports(site, library)
+    used = json.loads((traced / "used.json").read_bytes())
     core, tables = set(used["core"]), set(used["tables"])
 
     def pack_of(path: str) -> str:
@@ -45,7 +45,7 @@ def runtime_assets(site: Path) -> Files:
 
     archives: dict[str, Files] = defaultdict(dict)
     later: dict[str, list[str]] = defaultdict(list)
-    for path, contents in (read_files(rehearsal / "files") | read_files(library)).items():
+    for path, contents in (read_files(traced / "files") | read_files(library)).items():
         pack = pack_of(path)
         # cart changes often and the library seldom, so a redeploy replaces only small archives.
         archives[f"{pack}-cart" if path.startswith("cart/") else pack][path] = contents
@@ -96,7 +96,7 @@ def library_sources(site: Path) -> Files:
     return files | {name: (site / "tools" / name).read_bytes() for name in ours}
 
 
-def rehearse(site: Path, library: Path) -> Path:
+def trace_imports(site: Path, library: Path) -> Path:
     """A folder with cart as bytecode, and used.json: the files that each pack's work touched."""
     sources = {f"cart/{name}": data for name, data in read_files(PACKAGE, HOST_ONLY).items()}
     imports = {"imports.json": json.dumps([package.module for package in PACKAGES]).encode()}
@@ -107,7 +107,7 @@ def rehearse(site: Path, library: Path) -> Path:
         prepare(site, folder, library)
 
     key = digest(sources | imports | {"library": library.parent.name.encode()})
-    return cached("rehearsal", key, make)
+    return cached("imports", key, make)
 
 
 def prepare(site: Path, *folders: Path) -> None:

@@ -26,18 +26,18 @@ def compile_files(optimize: int) -> None:
         os.remove(path)
 
 
-def rehearse() -> dict[str, list[str]]:
-    """The files imported or opened by the end of each pack's rehearsal."""
+def trace_imports() -> dict[str, list[str]]:
+    """The files imported or opened by the end of each pack's dry run."""
     opened = set()
     sys.addaudithook(lambda event, args: opened.add(str(args[0])) if event == "open" else None)
     sys.path.append(FILES)
     __import__("packs")  # As the worker does.
-    from cart.worker import rehearsal
+    from cart.worker.dry_run import dry_run
 
     gc.enable()
     used = {}
     for pack in ("core", "tables"):
-        rehearsal.rehearse(pack)
+        dry_run(pack)
         if pack == "tables":  # What the packages need of the standard library comes with tables.
             with open("/scratch/imports.json", "rb") as file:
                 for module in json.load(file):
@@ -56,7 +56,7 @@ def rehearse() -> dict[str, list[str]]:
 
 if os.path.isdir(f"{FILES}/cart"):
     compile_files(optimize=0)
-    lists = rehearse()
+    lists = trace_imports()
     with open("/scratch/used.json", "w") as file:
         json.dump(lists, file)
 else:

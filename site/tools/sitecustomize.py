@@ -1,4 +1,4 @@
-"""Runs as the browser's Python starts, and in the rehearsal: puts off imports until first use.
+"""Runs as the browser's Python starts, and in the dry run: puts off imports until first use.
 
 Pyodide and NumPy import much that a figure never touches. Deferred, a module costs neither time
 nor download; if cart does use it, it loads then, like any other module.

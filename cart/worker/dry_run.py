@@ -10,7 +10,7 @@ from cart.figures.settings import Choice, Toggle
 from cart.worker.bridge import Bridge, Json
 
 
-def rehearse(pack: str) -> None:
+def dry_run(pack: str) -> None:
     """Do a little of everything, so that the build can see which modules a pack must hold."""
     bridge = Bridge()
 
@@ -20,7 +20,7 @@ def rehearse(pack: str) -> None:
         while "progress" in reply and not (do == "compare" and reply["progress"] > 0):
             reply = json.loads(bridge.call(json.dumps({"do": do, **given}), data))
         if "error" in reply:
-            raise RuntimeError(f"rehearsing {do} {given}: {reply['error']}")
+            raise RuntimeError(f"dry run of {do} {given}: {reply['error']}")
 
     for name, figure in FIGURES.items():
         if figure.reads_tables == (pack == "tables"):
