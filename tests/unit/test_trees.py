@@ -165,6 +165,8 @@ def test_bags_hold_what_their_names_say():
     assert (bag["stratified"][y].sum(), bag["stratified"][~y].sum()) == (9, 191)
     assert (bag["ros"][y].sum(), bag["ros"][~y].sum()) == (191, 191)
     assert (bag["rus"][y].min(), bag["rus"].max(), bag["rus"].sum()) == (1, 1, 18)
+    # With classes this even, a draw with replacement would come up short.
+    assert next(forest.draw_bags(np.arange(200) < 90, "rus", 0)).sum() == 180
 
 
 def test_rows_without_weight_are_as_good_as_absent():
