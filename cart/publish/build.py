@@ -30,6 +30,7 @@ def build(out: Path, data: Sequence[Path] = (), dropped: Sequence[str] = ()) -> 
         page = render_page([given.get(name, Path(folder, name)) for name in tables])
         assets = runtime.result()
     assets["python.js"] = scripts["worker.js"]
+    assets["codemirror.js"] = scripts["codemirror.js"]
     assets |= {f"table-{i}": table for i, table in enumerate(tables.values())}
     assets = {name: compress(contents) for name, contents in assets.items()}
 

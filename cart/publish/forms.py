@@ -86,8 +86,9 @@ def integrity(contents: bytes) -> str:
 
 
 def policy(bundle: Files, own: str) -> str:
-    """Allows the page's two scripts, and nothing from outside but the sources in `own`."""
-    scripts = (inline(bundle[name]).encode() for name in ("launch.js", "main.js"))
+    """Allows the page's own scripts, and nothing from outside but the sources in `own`."""
+    scripts = [inline(bundle[name]).encode() for name in ("launch.js", "main.js")]
+    scripts.append(bundle["codemirror.js"])  # The page adds this one when it is first needed.
     hashes = " ".join(f"'{integrity(script)}'" for script in scripts)
     rules = [
         "default-src 'none'",

@@ -12,7 +12,7 @@ from typing import Any
 
 from cart.figures import FIGURES
 from cart.figures.context import Context
-from cart.figures.lab.own import Applied, apply_code
+from cart.figures.lab.own import Applied, CodeError, apply_code
 from cart.figures.lab.setup import Setup, set_up
 from cart.figures.lab.tables import OpenTable
 from cart.figures.lab.work import Work, read_saved, read_work
@@ -87,7 +87,11 @@ class Bridge:
 
     def do_remedy(self, settings: Json, work: Json) -> Json:
         """Run the student's code. No other request runs code that this one has not."""
-        self.applied = apply_code(self.cache, work["code"], self._setup(settings, work)[1].source)
+        source = self._setup(settings, work)[1].source
+        try:
+            self.applied = apply_code(self.cache, work["code"], source)
+        except CodeError as error:
+            return {"error": str(error), "line": error.line}
         return {"text": self.applied.report}
 
     def _scene(self, figure: str, values: Json, work: Json | None) -> Steps[Scene]:

@@ -48,7 +48,7 @@ export class Scheduler {
   /** One request, outside the queue. Rejects with Python's words if the input is bad. */
   async ask<Result>(request: object, data?: Uint8Array): Promise<Result> {
     const reply = JSON.parse(await this.python.call(JSON.stringify(request), data));
-    if ("error" in reply) throw new Refusal(reply.error);
+    if ("error" in reply) throw new Refusal(reply.error, { cause: reply });
     return reply;
   }
 

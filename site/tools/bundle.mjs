@@ -30,6 +30,7 @@ const results = await Promise.all([
   // A far older browser must get through this one, to be told that it is too old.
   build({ ...common, entryPoints: ["src/runtime/launch.ts"], target: "es2017" }),
   build({ ...common, entryPoints: ["src/main.ts"], format: "esm" }),
+  build({ ...common, entryPoints: ["src/lab/codemirror.ts"] }),
   build({ ...common, entryPoints: { sw: "src/runtime/service-worker.ts" } }),
   build({
     ...common,

@@ -81,6 +81,32 @@ def test_own_code_runs_only_on_run_and_can_be_stopped(lab, page, tmp_path):
     lab.set(threshold=0.9).set(threshold=0.15).matches(chips)
 
 
+@pytest.mark.parametrize("form", ["", "offline.html"])
+def test_the_editor_loads_late_indents_and_marks_the_line_that_failed(page, site_url, form):
+    lab = FigureOnPage(page, "lab").visit(site_url + form)
+    assert page.evaluate("typeof makeEditor") == "undefined"
+    lab.root.locator(".editor").scroll_into_view_if_needed()
+    lab.root.locator(".cm-content").click()
+    page.keyboard.press("Control+a")
+    page.keyboard.type("def resample(X, y, rng):\nprint('so far', len(y))\n")
+    page.keyboard.press("Shift+Tab")
+    page.keyboard.press("Tab")
+    page.keyboard.type("return 1 / 0")
+    page.keyboard.press("Control+Enter")
+    expect(lab.root.locator("[data-output]")).to_contain_text("so far 2000\nLine 3: Zero")
+    expect(lab.root.locator(".cm-line.failed")).to_have_text("return 1 / 0")
+    page.keyboard.type("1")
+    expect(lab.root.locator(".cm-line.failed")).to_have_count(0)
+    page.keyboard.press("Control+z")
+    page.keyboard.press("Escape")
+    page.keyboard.press("Tab")
+    expect(lab.root.locator('[data-action="run"]')).to_be_focused()
+    lab.press("example")
+    expect(lab.root.locator(".cm-content")).to_contain_text("import numpy")
+    lab.press("undo")
+    expect(lab.root.locator(".cm-line").last).to_have_text("return 1 / 0")
+
+
 def test_awkward_names_stay_text_everywhere(lab, page, tmp_path):
     name = "it's <b>.csv"
     (tmp_path / name).write_text(AWKWARD)

@@ -30,6 +30,10 @@ def resample(X, y, rng):
 class CodeError(ValueError):
     """The student's code failed, or returned what no model can train on."""
 
+    def __init__(self, message: object, line: int = 0) -> None:
+        super().__init__(message)
+        self.line = line  # 0 if no one line is to blame
+
 
 @dataclass(frozen=True, eq=False)
 class Applied:
@@ -55,7 +59,7 @@ def code_remedy(code: str, output: io.StringIO) -> Remedy:
                     raise NameError("the code must define resample(X, y, rng)")
                 return names["resample"](X, y, rng)
         except BaseException as error:  # exit() included: it must not end the page's Python
-            raise ValueError(_explain(error, code)) from None
+            raise _explain(error, code) from None
 
     def guarded(X: Floats, y: Flags, options: Options) -> Prepared:
         random.seed(options.seed)  # Code that ignores `rng` must be repeatable too.
@@ -63,7 +67,7 @@ def code_remedy(code: str, output: io.StringIO) -> Remedy:
         try:
             rows = prepare(remedy, X, y, *options)
         except ValueError as error:
-            raise CodeError(error) from None
+            raise CodeError(error, getattr(error, "line", 0)) from None
         if len(rows.y) > MAX_ROWS:
             raise CodeError(f"resample returned {len(rows.y):,} rows; the limit is {MAX_ROWS:,}.")
         return rows
@@ -75,15 +79,23 @@ def code_remedy(code: str, output: io.StringIO) -> Remedy:
 def apply_code(cache: Cache, code: str, source: Source) -> Applied:
     data, output = source.holdout(cache), io.StringIO()
     remedy = code_remedy(code, output)
-    rows = prepare(remedy, *data.train, seed=data.seed)
+    try:
+        rows = prepare(remedy, *data.train, seed=data.seed)
+    except CodeError as error:
+        raise CodeError(f"{_printed(output)}{error}", error.line) from None
     real = {row.tobytes() for row in data.train.X}
     synthetic = np.array([row.tobytes() not in real for row in rows.X])
     before, after = (f"{y.sum():,} positive of {len(y):,}" for y in (data.train.y, rows.y))
-    report = f"{output.getvalue()[-4000:]}Training rows: {before} before, {after} after."
+    report = f"{_printed(output)}Training rows: {before} before, {after} after."
     return Applied(source, code, rows, replace(remedy, resample=lambda *_: rows), synthetic, report)
 
 
-def _explain(error: BaseException, code: str) -> str:
+def _printed(output: io.StringIO) -> str:
+    text = output.getvalue()[-4000:]
+    return text and text.removesuffix("\n") + "\n"
+
+
+def _explain(error: BaseException, code: str) -> CodeError:
     line, message, frame = None, str(error), error.__traceback__
     while frame:
         if frame.tb_frame.f_code.co_filename == FILE:
@@ -93,5 +105,6 @@ def _explain(error: BaseException, code: str) -> str:
         line, message = error.lineno, error.msg
     text = f"{type(error).__name__}: {message}"
     if line is None:
-        return text
-    return f"Line {line}: {text}\n    {''.join(code.splitlines()[line - 1 : line]).strip()}"
+        return CodeError(text)
+    source = "".join(code.splitlines()[line - 1 : line]).strip()
+    return CodeError(f"Line {line}: {text}\n    {source}", line)

@@ -1,10 +1,14 @@
 // The student's own remedy. Python runs it only when Run is pressed.
 import { messageOf, onAction, one } from "../dom";
+import { CodeBox } from "./codebox";
 import type { Lab } from "./lab";
 
 export function addEditor(lab: Lab): void {
   const root = one(lab.root, '[data-control="editor"]');
-  const code = one<HTMLTextAreaElement>(root, "textarea");
+  const code = new CodeBox(one(root, ".editor"), {
+    typed: () => isRestored && typed(),
+    run: () => run.click(),
+  });
   const output = one(root, "[data-output]");
   const shortcut = one(lab.root, '[data-action="rerun"]');
   const [run, stop] = ["run", "stop"].map((name) =>
@@ -13,21 +17,19 @@ export function addEditor(lab: Lab): void {
   /** The code that the reader last chose to run. Code from a file has to be seen first. */
   let approved: string | undefined;
   let stopped = false;
+  let isRestored = false;
 
   function render(): void {
-    if (code.value !== lab.work.code) {
-      code.value = lab.work.code;
+    if (code.text !== lab.work.code) {
+      code.text = lab.work.code;
       output.textContent = "";
     }
-    const lines = code.value.split("\n");
-    code.rows = lines.length;
-    one(root, ".line-numbers").textContent = lines.map((_, i) => i + 1).join("\n");
     shortcut.hidden = root.hidden || !lab.state.shown.scene.extras.notRun;
     shortcut.textContent = approved === lab.work.code ? "Run my code again" : "Go to the code";
   }
 
   async function typed(): Promise<void> {
-    const text = code.value;
+    const { text } = code;
     await lab.amend(() => ({ code: text }), lab.state.settings.strategy === "own");
     render();
   }
@@ -43,6 +45,7 @@ export function addEditor(lab: Lab): void {
     stopped = false;
     approved = lab.work.code;
     output.textContent = "Running…";
+    code.blame(0);
     try {
       const [request] = await Promise.all([lab.request(), lab.scheduler.python.load("editor")]);
       const { text } = await lab.scheduler.ask<{ text: string }>({ do: "remedy", ...request });
@@ -51,6 +54,8 @@ export function addEditor(lab: Lab): void {
       lab.set({ strategy: "own" });
     } catch (error) {
       output.textContent = stopped ? "Stopped. Your work is as you left it." : messageOf(error);
+      const reply = (error as Error).cause as { line?: number } | undefined;
+      if (approved === lab.work.code) code.blame(reply?.line ?? 0);
       output.scrollIntoView({ block: "nearest" });
     }
     running(false);
@@ -58,9 +63,9 @@ export function addEditor(lab: Lab): void {
 
   // Whatever was typed before the stored code arrived replaces it, as a step that can be undone.
   lab.restored.then(async () => {
-    const early = code.value;
+    const early = code.text;
     if (early !== lab.empty.code) await lab.edit({ label: "typing", work: { code: early } });
-    code.addEventListener("input", typed);
+    isRestored = true;
     lab.addEventListener("render", render);
     render();
   });

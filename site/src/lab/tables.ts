@@ -61,7 +61,7 @@ export function addTables(lab: Lab): void {
     open(event.dataTransfer.files[0]);
   });
   window.addEventListener("paste", (event) => {
-    const typing = (event.target as Element).matches?.("input:not([type=file]), textarea");
+    const typing = (event.target as Element).closest?.("input:not([type=file]), textarea, .editor");
     if (!isOffered() || !event.clipboardData || (typing && event.target !== box)) return;
     // Spreadsheets put a picture on the clipboard too, so text comes first.
     const text = event.clipboardData.getData("text/plain");

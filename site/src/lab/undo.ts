@@ -14,7 +14,7 @@ export function addUndo(lab: Lab): void {
   }
   window.addEventListener("keydown", (event) => {
     const key = (event.ctrlKey || event.metaKey) && !event.altKey && event.key.toLowerCase();
-    const typing = (event.target as Element).matches("textarea, input[type=number]");
+    const typing = (event.target as Element).closest("textarea, input[type=number], .editor");
     if ((key !== "z" && key !== "y") || typing || !lab.root.offsetParent) return;
     event.preventDefault();
     lab.travel(key === "y" || event.shiftKey ? "redo" : "undo");
