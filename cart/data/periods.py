@@ -61,6 +61,14 @@ def period_hold_out(time: Floats, rare: Flags, share: float, separate: Separate)
     return None
 
 
+def bursts(time: Floats, rare: Flags) -> Ints:
+    """(rows,) the number of the nearest burst: a run of rare rows with short spells between."""
+    position = np.argsort(np.argsort(time, kind="stable"), kind="stable")
+    events = np.sort(position[rare])
+    is_long = np.diff(events) > len(time) / len(events) / 2
+    return ((events[:-1] + events[1:]) / 2)[is_long].searchsorted(position)
+
+
 def _in_order(time: Floats) -> Ints:
     return np.argsort(time, kind="stable")[: np.count_nonzero(~np.isnan(time))]
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from cart.checks import Flags, Floats, Ints, Label, positive_rows, two_classes, whole
 from cart.data.copies import find_copies
-from cart.data.periods import LEAST_TO_TRAIN, Separate, Split, period_folds, period_hold_out
+from cart.data.periods import LEAST_TO_TRAIN, Separate, Split, bursts, period_folds, period_hold_out
 
 __all__ = [
     "Labels",
@@ -95,6 +95,17 @@ class Splitter:
             sentence += f" (leaving out {undated:,} with no time)"
         return sentence + ("." if self.groups is None else f", and {together}.")
 
+    def units(self, y: Flags) -> Ints:
+        """(rows,) the same number for rows that are not separate pieces of evidence.
+
+        Those are a group's rows or, if that leaves fewer pieces, the rows around a burst in a log.
+        """
+        rare = rarer(y)
+        kinds = [np.arange(len(y)) if self.groups is None else self.groups]
+        if self.time is not None:
+            kinds.append(bursts(self.time, rare))
+        return min(kinds, key=lambda unit: np.count_nonzero(np.bincount(unit[rare])))
+
     def folds(self, y: ArrayLike, folds: int = 5, random_state: int = 0) -> list[Split]:
         """One split for each fold. Every row is tested once, but for a log see `period_folds`."""
         folds = whole("folds", folds, 2)
@@ -136,7 +147,7 @@ class Splitter:
             held_out[stratum[((np.arange(count) + 0.5) * step).astype(np.intp)]] = True
         for name, has in zip(names, has_class, strict=True):
             if held_out[has].all() or not held_out[has].any():
-                raise ValueError(f"too few {self._units} have {name} to put it on both sides")
+                raise ValueError(f"too few {self._unit_name} have {name} to put it on both sides")
         return _split(held_out[group])
 
     def _classes(self, y: ArrayLike) -> tuple[Flags, tuple[str, str]]:
@@ -159,7 +170,7 @@ class Splitter:
         for name, count in zip(names, has_class.sum(axis=1), strict=True):
             if count < least:
                 raise ValueError(
-                    f"{purpose} needs at least {least} {self._units} of each class, "
+                    f"{purpose} needs at least {least} {self._unit_name} of each class, "
                     f"but {name} has {count}"
                 )
         order = np.random.default_rng(whole("random_state", random_state, 0)).permutation(
@@ -179,7 +190,7 @@ class Splitter:
         return partial(_one_side_each, group, half)
 
     @property
-    def _units(self) -> str:
+    def _unit_name(self) -> str:
         if self.group_name in ("", "group"):
             return (
                 "rows" if self.groups is None else "groups" if self.group_name else "distinct rows"
@@ -194,7 +205,7 @@ class Splitter:
             f"too few periods have {names[int(second[rare][0])]}: in order of "
             f"{self.time_name or 'time'}, its {len(where):,} rows lie from row {where[0]:,} to row "
             f"{where[-1]:,} of {len(rare):,}, and testing on later rows needs {need}"
-            + ("" if self.groups is None else f", in different {self._units}")
+            + ("" if self.groups is None else f", in different {self._unit_name}")
         )
 
 

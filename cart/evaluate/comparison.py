@@ -1,18 +1,21 @@
 """Cross-validate every remedy on one table, at 0.5 and at a tuned threshold."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cart.checks import Flags, one_of, whole
-from cart.data.splits import Split
+from cart.checks import Flags, Floats, Ints, Label, one_of, whole
+from cart.data.splits import Split, rarer
+from cart.evaluate.chance import against_chance
+from cart.evaluate.dataset import MAX_ROWS, Dataset, Role
+from cart.evaluate.estimates import Blocks, Estimate
 from cart.evaluate.experiment import Pipeline
 from cart.evaluate.remedies import REMEDIES, Remedy, as_remedy
-from cart.evaluate.report import CALL_METRICS, TUNING_GOALS, Comparison, Estimate, Result
-from cart.evaluate.validation import TUNING_SHARE, Dataset, Fold, fold_steps
-from cart.metrics import Confusion, Sweep, brier
+from cart.evaluate.report import CALL_METRICS, TUNING_GOALS, Comparison, Result
+from cart.evaluate.validation import Fold, Pooled, fold_steps
+from cart.metrics import Confusions, Sweep, brier
 from cart.steps import Steps, finish, part
 
 FEW_POSITIVES = 10  # in a test fold
@@ -30,17 +33,24 @@ def compare_steps(
     leaf: int = 1,
     k: int = 5,
     goal: str = "g_mean",
-    max_rows: int | None = 10_000,
+    max_rows: int | None = MAX_ROWS,
     remedies: Iterable[str | Remedy] = REMEDIES,
+    positive: Label | None = None,
+    groups: Role = None,
+    time: Role = None,
+    giveaways: Sequence[str] = (),
 ) -> Steps[Comparison]:
     """Compare the remedies on the same folds, yielding progress from 0 to 1.
 
-    X is (rows, columns) and may hold NaN; of y's two labels, the one that sorts later is positive.
-    `goal` is the metric that thresholds are tuned for. A fold with more than `max_rows` training
-    rows trains on a stratified sample of that many; every row is still tested. `remedies` are
-    names or `Remedy` objects; the plain forest is always among them.
+    X is (rows, columns) and may hold NaN. `goal` is the metric that thresholds are tuned for. Above
+    `max_rows` training rows, the common class is thinned; every row is still tested. `remedies` are
+    names or `Remedy` objects; the plain forest is always among them. `positive`, `groups` and
+    `time` are as in `cross_validate`. The verdict warns of the columns named in `giveaways`.
     """
-    data, chosen = Dataset.of(X, y, categorical, seed), {"plain": REMEDIES["plain"]}
+    data = Dataset.of(
+        X, y, categorical, seed, positive=positive, groups=groups, time=time, max_rows=max_rows
+    )
+    chosen = {"plain": REMEDIES["plain"]}
     for remedy in map(as_remedy, remedies):
         if chosen.setdefault(remedy.name, remedy) is not remedy:
             raise ValueError(f"two remedies are named {remedy.name!r}")
@@ -54,15 +64,11 @@ def compare_steps(
         "leaf": whole("leaf", leaf),
         "k": whole("k", k),
         "goal": one_of("goal", goal, TUNING_GOALS),
-        "max_rows": None if max_rows is None else whole("max_rows", max_rows, 100),
+        "max_rows": data.max_rows,
     }
-    notes: list[str] = []
-    splits = _splits(data, folds, max_rows, notes)
-    if gaps := int(np.isnan(data.X).sum()):
-        notes.append(
-            f"Missing values ({gaps:,}) are filled with the median or the commonest category "
-            "of each fold's training rows."
-        )
+    _check_enough(data, folds)
+    splits = data.folds(folds)
+    settings["folds"], notes = len(splits), _notes(data, splits, folds)
 
     forest = Pipeline(trees=trees, depth=depth, leaf=leaf, max_features="sqrt", k=k)
     tested: dict[Remedy, list[Fold]] = {remedy: [] for remedy in chosen.values()}
@@ -75,8 +81,19 @@ def compare_steps(
     for remedy, each in tested.items():  # its first remark: other fits say much the same
         if said := next((fold.notes for fold in each if fold.notes), None):
             notes.append(f"{remedy.label}, in at least one fit: {' '.join(said)}")
-    results = {remedy.name: _result(remedy.label, each) for remedy, each in tested.items()}
-    return Comparison(settings, results, _baselines(data.y, splits), notes)
+    pooled = [Pooled.of(each) for each in tested.values()]
+    units = data.splitter.units(data.y)[pooled[0].rows]
+    blocks = Blocks.of(units, pooled[0].y, data.seed)
+    return Comparison(
+        settings,
+        {remedy.name: _result(remedy.label, each, blocks) for remedy, each in tested.items()},
+        _baselines(data.y, splits, blocks),
+        notes,
+        data.splitter.description,
+        against_chance(pooled, units),
+        _evidence(pooled[0].y, blocks),
+        tuple(giveaways),
+    )
 
 
 def compare(X: ArrayLike, y: ArrayLike, *args: Any, **options: Any) -> Comparison:
@@ -84,64 +101,96 @@ def compare(X: ArrayLike, y: ArrayLike, *args: Any, **options: Any) -> Compariso
     return finish(compare_steps(X, y, *args, **options))
 
 
-def _splits(data: Dataset, folds: int, max_rows: int | None, notes: list[str]) -> list[Split]:
-    rows, positives = len(data.y), int(data.y.sum())
-    rarer = min(positives, rows - positives)
-    # Each fold tests at least one, and keeps one to tune on and two to interpolate between.
-    if rarer < (least := max(folds, 6 if folds == 2 else 5)):
+def _check_enough(data: Dataset, folds: int) -> None:
+    """Each fold tests at least one, and keeps one to tune on and two to interpolate between."""
+    rare = rarer(data.y)
+    if rare.sum() < (least := max(folds, 6 if folds == 2 else 5)):
+        assert data.splitter.class_names
         raise ValueError(
             f"comparing on {folds} folds needs at least {least} rows of each class, "
-            f"but one class has {rarer}"
+            f"but {data.splitter.class_names[int(data.y[rare][0])]} has {rare.sum()}"
         )
-    if rarer < FEW_POSITIVES * folds:
-        notes.append(f"With only {rarer} rows in the rarer class, every number here is rough.")
-    if 2 * positives > rows:
+
+
+def _notes(data: Dataset, splits: list[Split], folds: int) -> list[str]:
+    notes, rare = [], int(rarer(data.y).sum())
+    if len(splits) < folds:
+        notes.append(f"Only {len(splits)} periods can be tested, so there are not {folds} folds.")
+    if rare < FEW_POSITIVES * folds:
+        notes.append(f"With only {rare} rows in the rarer class, every number here is rough.")
+    if 2 * data.y.sum() > len(data.y):
         notes.append("The positive class is the commoner one, but the remedies suit a rare one.")
-    splits = data.folds(folds)
-    training = max(len(train) for train, _ in splits)
-    if max_rows is None or training <= max_rows:
-        return splits
-    # The sample keeps the prevalence, so it must be large enough to keep some of the rare class.
-    size = max(max_rows, int(FEW_POSITIVES / TUNING_SHARE * rows / rarer))
-    if size >= training - 1:
-        return splits
-    notes.append(
-        f"To save time, each fold trains on a stratified sample of about {size:,} of its "
-        f"{training:,} training rows. Every row is still tested."
+    train = max((train for train, _ in splits), key=len)
+    if (used := len(data.thinned(train))) < len(train):
+        notes.append(
+            f"To save time, a fold trains on about {used:,} of its {len(train):,} training rows: "
+            "all of the rare class and a sample of the common one. Scores are corrected for that."
+        )
+    if gaps := int(np.isnan(data.X).sum()):
+        notes.append(
+            f"Missing values ({gaps:,}) are filled with the median or the commonest category "
+            "of each fold's training rows."
+        )
+    return notes
+
+
+def _evidence(y: Flags, blocks: Blocks) -> str:
+    rare = int(rarer(y).sum())
+    rows = f"{rare:,} {'positive' if rare == y.sum() else 'negative'} test rows"
+    return rows + (f" in {blocks.rare_units:,} separate cases" if blocks.rare_units < rare else "")
+
+
+def _of_scores(folds: list[Fold], blocks: Blocks) -> dict[str, Estimate]:
+    tested, sweeps = Pooled.of(folds), [Sweep.of(fold.y, fold.score) for fold in folds]
+    errors, every = (tested.score - tested.y) ** 2, np.ones(len(tested.y), dtype=bool)
+    measured = {
+        "average_precision": (
+            [sweep.average_precision for sweep in sweeps],
+            blocks.average_precision(tested.y, tested.score),
+        ),
+        "roc_auc": ([sweep.roc_auc for sweep in sweeps], blocks.roc_auc(tested)),
+        "brier": ([brier(fold.y, fold.score) for fold in folds], blocks.mean(errors, every)),
+    }
+    return {metric: Estimate.of(metric, *both, blocks) for metric, both in measured.items()}
+
+
+def _of_calls(
+    tested: Pooled, called: Flags | Floats, thresholds: list[float], blocks: Blocks
+) -> dict[str, Estimate]:
+    cell: Ints = 2 * tested.fold + tested.y
+    (fp, tp), (tn, fn) = (
+        np.bincount(cell, c).astype(float).reshape(-1, 2).T for c in (called, 1.0 - called)
     )
-    return [(data.split(size / len(train), among=train)[1], test) for train, test in splits]
-
-
-def _estimates(folds: list[Fold], calls: list[Confusion], cuts: list[float]) -> dict[str, Estimate]:
-    sweeps = [Sweep.of(fold.y, fold.score) for fold in folds]
-    values = {
-        "threshold": cuts,
-        **{metric: [getattr(call, metric) for call in calls] for metric in CALL_METRICS},
-        "average_precision": [sweep.average_precision for sweep in sweeps],
-        "roc_auc": [sweep.roc_auc for sweep in sweeps],
-        "brier": [brier(fold.y, fold.score) for fold in folds],
+    by_fold, pooled = Confusions(tp=tp, fn=fn, fp=fp, tn=tn), blocks.confusions(tested.y, called)
+    return {"threshold": Estimate.of_folds(thresholds)} | {
+        metric: Estimate.of(metric, getattr(by_fold, metric), getattr(pooled, metric), blocks)
+        for metric in CALL_METRICS
     }
-    return {metric: Estimate(tuple(map(float, each))) for metric, each in values.items()}
 
 
-def _result(label: str, folds: list[Fold]) -> Result:
-    def at(cuts: list[float]) -> dict[str, Estimate]:
-        calls = [Confusion.at(f.y, f.score, cut) for f, cut in zip(folds, cuts, strict=True)]
-        return _estimates(folds, calls, cuts)
+def _result(label: str, folds: list[Fold], blocks: Blocks) -> Result:
+    tested, scores = Pooled.of(folds), _of_scores(folds, blocks)
+    half = _of_calls(tested, tested.score >= 0.5, [0.5] * len(folds), blocks)
+    thresholds = [fold.threshold for fold in folds]
+    tuned = _of_calls(tested, tested.score >= tested.threshold, thresholds, blocks)
+    return Result(label, half | scores, tuned | scores)
 
-    return Result(label, at([0.5] * len(folds)), at([fold.threshold for fold in folds]))
 
-
-def _baselines(y: Flags, splits: list[Split]) -> dict[str, Result]:
+def _baselines(y: Flags, splits: list[Split], blocks: Blocks) -> dict[str, Result]:
     """What ignoring the features achieves, on the same folds. Neither has anything to tune."""
-    prior = [
-        Fold(test, y[test], np.full(len(test), y[train].mean()), 0.5) for train, test in splits
-    ]
-    even = [Fold(fold.rows, fold.y, np.full(len(fold.y), 0.5), 0.5) for fold in prior]
-    halves = [(fold.y.sum() / 2, (~fold.y).sum() / 2) for fold in prior]
-    tosses = [Confusion(tp=p, fn=p, fp=n, tn=n) for p, n in halves]  # the expected counts
-    coin = _estimates(even, tosses, [0.5] * len(splits))
-    return {
-        "majority": _result("Always the majority", prior),
-        "coin": Result("Coin toss", coin, coin),
-    }
+
+    def always(score: float) -> list[Fold]:
+        return [Fold(test, y[test], np.full(len(test), score), 0.5) for _, test in splits]
+
+    prior = float(np.mean([y[train].mean() for train, _ in splits]))
+    called = {"majority": float(prior >= 0.5), "coin": 0.5}  # a coin gets its expected counts
+    results = {}
+    for name, label, score in [
+        ("majority", "Always the majority", prior),
+        ("coin", "Coin toss", 0.5),
+    ]:
+        tested = Pooled.of(folds := always(score))
+        calls = _of_calls(tested, np.full(len(tested.y), called[name]), [0.5] * len(folds), blocks)
+        known = {metric: e.exact for metric, e in (calls | _of_scores(folds, blocks)).items()}
+        results[name] = Result(label, known, known)
+    return results

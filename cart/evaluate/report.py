@@ -1,12 +1,13 @@
 """The result of a comparison: its numbers, its tables, and what they allow one to say."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from cart.checks import one_of
+from cart.evaluate.chance import Chance
+from cart.evaluate.estimates import Estimate
 
 LABELS = {
     "threshold": "Threshold",
@@ -37,60 +38,6 @@ SCORE_METRICS = ("average_precision", "roc_auc", "brier")
 SHOWN = ("threshold", "recall", "precision", "g_mean", "accuracy", *SCORE_METRICS)
 VIEWS = ("half", "tuned")
 
-# Stricter than the usual 0.05, because six remedies each get a chance to look special.
-SIGNIFICANCE = 0.01
-
-
-def _plain(value: float) -> float | None:
-    return value if math.isfinite(value) else None
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """One metric in each fold; nan in a fold where it is undefined."""
-
-    folds: tuple[float, ...]
-
-    @property
-    def defined(self) -> list[float]:
-        return [value for value in self.folds if math.isfinite(value)]
-
-    @property
-    def mean(self) -> float:
-        return float(np.mean(self.defined)) if self.defined else math.nan
-
-    @property
-    def spread(self) -> float:
-        """The standard deviation between folds."""
-        return float(np.std(self.defined, ddof=1)) if len(self.defined) > 1 else math.nan
-
-    def beats(self, other: "Estimate") -> bool:
-        """Whether this is higher by more than noise, by a t-test on the paired folds.
-
-        Folds share training rows, so they agree more than separate experiments would. Nadeau and
-        Bengio's correction adds test rows / training rows to the usual 1 / k.
-        """
-        gain = Estimate(tuple(a - b for a, b in zip(self.folds, other.folds, strict=True)))
-        k = len(gain.defined)
-        if k < 2 or gain.mean <= 0:
-            return False
-        error = gain.spread * math.sqrt(1 / k + 1 / (len(self.folds) - 1))
-        # As an angle, atan(t / sqrt(k - 1)), Student's t has a density proportional to cos^(k - 2).
-        angles = np.linspace(0, math.pi / 2, 10_001)
-        density = np.cos(angles) ** (k - 2)
-        beyond = angles >= math.atan2(gain.mean, error * math.sqrt(k - 1))
-        return bool(density[beyond].sum() < SIGNIFICANCE * density.sum())
-
-    def as_dict(self) -> dict[str, Any]:
-        folds = [_plain(value) for value in self.folds]
-        return {"mean": _plain(self.mean), "spread": _plain(self.spread), "folds": folds}
-
-    def __str__(self) -> str:
-        if not self.defined:
-            return "undefined"
-        spread = f" ± {self.spread:.3f}" if len(self.defined) > 1 else ""
-        return f"{self.mean:.3f}{spread}{'*' if len(self.defined) < len(self.folds) else ''}"
-
 
 @dataclass(frozen=True)
 class Result:
@@ -113,6 +60,10 @@ class Comparison:
     remedies: dict[str, Result]
     baselines: dict[str, Result]
     notes: list[str]
+    split: str  # how the rows were split, in one sentence
+    chance: Chance
+    evidence: str  # how many rare cases were tested, such as "18 positive rows"
+    giveaways: tuple[str, ...] = ()
 
     def as_dict(self) -> dict[str, Any]:
         """Ready for JSON: an undefined value is None."""
@@ -120,6 +71,8 @@ class Comparison:
             "settings": self.settings,
             "remedies": {name: result.as_dict() for name, result in self.remedies.items()},
             "baselines": {name: result.as_dict() for name, result in self.baselines.items()},
+            "split": self.split,
+            "beats_chance": self.chance.is_beaten,
             "verdict": self.verdict,
             "notes": self.notes,
         }
@@ -135,20 +88,35 @@ class Comparison:
     @property
     def verdict(self) -> str:
         """What the numbers show, in plain words."""
-        chance = self.baselines["majority"].half["roc_auc"]
-        if not any(r.half["roc_auc"].beats(chance) for r in self.remedies.values()):
-            return (
-                "No model ranks the rows clearly better than chance: either these columns say "
-                "little about the label, or there are too few rows to show it."
+        return " ".join(self.findings)
+
+    @property
+    def findings(self) -> list[str]:
+        """The verdict, a point at a time."""
+        said = []
+        if self.giveaways:
+            said.append(
+                "Some columns give away the label and flatter these results: "
+                f"{', '.join(map(repr, self.giveaways))}. Leave them out unless they would be "
+                "known before the outcome."
             )
-        goal = self.settings["goal"]
-        return " ".join(
-            [
-                self._against_plain(f"{LABELS[goal]} at 0.5", "half", goal),
-                self._against_plain(f"{LABELS[goal]} at tuned thresholds", "tuned", goal),
-                self._against_plain("Average precision", "half", "average_precision"),
+        if not self.chance.is_beaten:
+            return [
+                *said,
+                "No model ranks the rows clearly better than chance.",
+                f"With {self.evidence}, a ROC AUC of up to {self.chance.hidden_auc:.2f} could go "
+                "unnoticed; chance is 0.5.",
             ]
-        )
+        goal, area = self.settings["goal"], self.remedies["plain"].half["roc_auc"]
+        return [
+            *said,
+            f"The models beat chance: the plain forest's ROC AUC is {area.pooled:.3f} (95% "
+            f"interval {area.low:.2f} to {area.high:.2f}).",
+            self._against_plain(f"{LABELS[goal]} at 0.5", "half", goal),
+            self._against_plain(f"{LABELS[goal]} at tuned thresholds", "tuned", goal),
+            self._against_plain("Average precision", "half", "average_precision"),
+            *self._hidden(),
+        ]
 
     def _against_plain(self, subject: str, view: str, metric: str) -> str:
         plain: Estimate = getattr(self.remedies["plain"], view)[metric]
@@ -160,9 +128,19 @@ class Comparison:
         said = [
             f"clearly {way} with {', '.join(labels)}" for way, labels in found.items() if labels
         ]
-        start = f"{subject} is {plain.mean:.3f}" if plain.defined else f"{subject} is undefined"
+        value = "undefined" if np.isnan(plain.pooled) else f"{plain.pooled:.3f}"
+        start = f"{subject} is {value} for the plain forest"
         if not said:
-            return f"{start} for the plain forest, and every remedy is within noise of that."
+            return f"{start}, and every remedy is within noise of that."
         rest = len(others) - 1 > sum(map(len, found.values()))
-        end = "; the rest are within noise." if rest else "."
-        return f"{start} for the plain forest and {'; '.join(said)}{end}"
+        return f"{start} and {'; '.join(said)}{'; the rest are within noise.' if rest else '.'}"
+
+    def _hidden(self) -> list[str]:
+        plain, *others = (r.half["average_precision"] for r in self.remedies.values())
+        if not others:
+            return []
+        noise = sorted(plain.noise(other) for other in others)[len(others) // 2]
+        return [
+            f"With {self.evidence}, noise could hide a difference in average precision of about "
+            f"{min(max(noise, 0.001), 1):.{2 if noise >= 0.01 else 3}f}."
+        ]

@@ -17,13 +17,14 @@ def scene_csv(settings: Mapping[str, object], scene: Scene) -> str:
 
 def comparison_csv(comparison: Comparison, about: Mapping[str, object]) -> str:
     """Every row names the data, so that files from several runs can be stacked."""
+    figures = ("mean", "spread", "pooled", "low", "high")
     rows = [
-        [result.label, view, metric, estimate.mean, estimate.spread, *about.values()]
+        [result.label, view, metric, *(getattr(estimate, f) for f in figures), *about.values()]
         for result in (comparison.remedies | comparison.baselines).values()
         for view in VIEWS
         for metric, estimate in getattr(result, view).items()
     ]
-    return _csv([["remedy", "threshold", "metric", "mean", "spread", *about], *rows])
+    return _csv([["remedy", "threshold", "metric", *figures, *about], *rows])
 
 
 def _csv(rows: Iterable[Sequence[object]]) -> str:

@@ -6,12 +6,10 @@ import sys
 
 import numpy as np
 import pytest
-from scipy import stats
 
 from cart.cli import compare as command
 from cart.evaluate.comparison import compare, compare_steps
 from cart.evaluate.remedies import REMEDIES, model_for, own_remedy
-from cart.evaluate.report import SIGNIFICANCE, Estimate
 from cart.evaluate.validation import cross_validate
 from cart.resample import smote
 
@@ -87,19 +85,6 @@ def test_output_is_plain_data(weak_trees):
     assert not any("nan" in cell for row in rows for cell in row)
 
 
-@pytest.mark.parametrize("folds", [2, 3, 5, 10])
-@pytest.mark.parametrize(("share", "beats"), [(0.97, False), (1.03, True)])
-def test_the_noise_test_turns_at_scipys_critical_value(folds, share, beats):
-    noise = stats.zscore(np.arange(folds), ddof=1)
-    edge = stats.t.isf(SIGNIFICANCE / 2, folds - 1) * np.sqrt(1 / folds + 1 / (folds - 1))
-    higher, zero = Estimate(tuple(noise + share * edge)), Estimate((0.0,) * folds)
-    assert (higher.beats(zero), zero.beats(higher), zero.beats(zero)) == (beats, False, False)
-
-
-def test_a_mean_over_some_folds_is_marked():
-    assert str(Estimate((0.5, np.nan, 0.7))) == "0.600 ± 0.141*"
-
-
 def test_progress_rises_to_one_and_the_input_is_untouched():
     X, y = sample()
     progress = list(compare_steps(X, y, **QUICK))
@@ -113,7 +98,7 @@ def test_the_fewest_positives_allowed(folds, positives):
     X, _ = sample(60)
     notes = compare(X, np.arange(60) < positives, trees=2, folds=folds).notes
     assert any("rough" in note for note in notes)
-    with pytest.raises(ValueError, match=f"one class has {positives - 1}"):
+    with pytest.raises(ValueError, match=f"class True has {positives - 1}"):
         compare(X, np.arange(60) < positives - 1, folds=folds)
 
 
@@ -123,11 +108,19 @@ def test_a_common_positive_class_and_useless_features_still_give_a_result():
     assert "better than chance" in comparison.verdict
 
 
-def test_a_large_table_trains_on_a_sample_and_says_so():
-    X, y = sample(1500, 5)
-    sampled, full = (compare(X, y, **QUICK, max_rows=most) for most in (200, None))
-    assert any("about 200 of its 1,000" in note for note in sampled.notes)
-    assert sampled.remedies["plain"].half["brier"] != full.remedies["plain"].half["brier"]
+def test_a_large_table_keeps_its_rare_rows_and_its_scores_stay_probabilities():
+    X, y = sample(6000, 100, signal=2)
+    seen = []
+    spy = own_remedy(lambda X, y, rng: seen.append((len(y), y.sum())) or (X, y))
+    options = {"folds": 3, "trees": 20, "leaf": 5, "remedies": [spy, "rus"]}
+    thin = compare(X, y, **options, max_rows=500)
+    assert seen == [(500, 28), (500, 40)] * 3
+    assert any("about 500 of its 4,000" in note for note in thin.notes)
+    full = compare(X, y, **options, max_rows=None)
+    for name in ("plain", "own", "rus"):
+        less, more = thin.remedies[name].half, full.remedies[name].half
+        assert less["average_precision"].pooled > 0.85 * more["average_precision"].pooled
+        assert less["brier"].pooled == pytest.approx(more["brier"].pooled, rel=0.25)
 
 
 @pytest.mark.parametrize("option", [{"trees": 0}, {"folds": 1}, {"goal": "recall"}, {"k": 0}])

@@ -95,11 +95,12 @@ class Sheet:
         positive: object = None,
         columns: Sequence[Name] | None = None,
         *,
+        drop: Sequence[Name] = (),
         group: Role = None,
         time: Role = None,
         dates: str | None = None,
     ) -> Table:
-        """By default: the last column, its rarer value, and every other useful column.
+        """By default: the last column, its rarer value, and every useful column not in `drop`.
 
         `group` and `time` name the columns of subjects and of time; False means that there is none.
         `dates` is "day-first" or "month-first", for dates that can be read either way.
@@ -140,6 +141,10 @@ class Sheet:
             reasons[subjects.name] = "it says which rows belong together"
         if ordering:
             reasons[ordering.name] = "it puts the rows in order of time"
+        dropped = {self.name_of(column) for column in drop}
+        usable = [n for n in rest if not reasons[n]]
+        if dropped and not (wanted := [n for n in wanted or usable if n not in dropped]):
+            raise TableError("Dropping those columns leaves no feature.")
         features, set_aside = _features(rest, reasons, wanted, notes)
         for column in [*features, *filter(None, [ordering])]:
             column.check_settled()
@@ -157,9 +162,9 @@ class Sheet:
                 f"{quoted(label)} in {quoted(name)}",
             ),
         )
-        usable = [c.values[kept] for n, c in rest.items() if wanted and not reasons[n]]
+        every = [rest[n].values[kept] for n in usable if wanted]
         labelled = y.astype(np.intp).view(Labels)
-        labelled.splitter = splitter = partial(_splitter, rules, X, usable, {})
+        labelled.splitter = splitter = partial(_splitter, rules, X, every, {})
         return Table(
             X=X,
             y=labelled,

@@ -63,6 +63,10 @@ class TableRows(NamedTuple):
     def names(self) -> list[str]:
         return [self.table.columns[j] for j in self.columns]
 
+    @property
+    def giveaways(self) -> list[str]:
+        return [name for name in self.names if name in self.table.giveaways]
+
     def dataset(self) -> Dataset:
         table, used = self.table, list(self.columns)
         return Dataset.of(table.X[:, used], table.y, table.categorical[used], self.seed)

@@ -1,0 +1,66 @@
+"""The options that say how to read the user's table."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    from cart.data.table import Table
+
+DATE_ORDERS = ("day-first", "month-first", "year-first")
+ADVICE = {
+    "target": "--target COLUMN and --positive VALUE",
+    "positive": "--target COLUMN and --positive VALUE",
+    "sheet": "--sheet NAME",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE", help="a CSV, TSV, workbook, ARFF or KEEL file")
+    add("--target", metavar="COLUMN", help="name, or position from 1 (default: the last column)")
+    add("--positive", metavar="VALUE", help="the class to find (default: the rarer of two)")
+    features = parser.add_mutually_exclusive_group().add_argument
+    features("--columns", nargs="+", metavar="COLUMN", help="use only these features")
+    features("--drop", nargs="+", metavar="COLUMN", help="leave these features out")
+    add(
+        "--group",
+        metavar="COLUMN",
+        help="keep each subject's rows on one side, or 'none' (default: an ID that repeats)",
+    )
+    add(
+        "--time",
+        metavar="COLUMN",
+        help="test on later rows only, or 'none' (default: dates that the rows are in order of)",
+    )
+    add("--sheet", metavar="NAME", help="of a workbook: name, or position from 1")
+    add("--dates", choices=DATE_ORDERS, help="how to read a date such as 03/04/2026")
+
+
+def read(args: argparse.Namespace) -> "Table":
+    from cart.data.table import Question, TableError, open_sheet
+
+    try:
+        sheet = open_sheet(args.file, args.sheet)
+        roles = {"group": _role(args.group), "time": _role(args.time)}
+        return sheet.table(
+            args.target,
+            args.positive,
+            args.columns,
+            drop=args.drop or (),
+            dates=args.dates,
+            **roles,
+        )
+    except Question as question:
+        answers = " or ".join(f"--{question.argument} {answer}" for answer in question.options)
+        raise TableError(f"{question} Use {ADVICE.get(question.argument, answers)}.") from None
+
+
+def _role(given: str | None) -> str | Literal[False] | None:
+    return False if given is not None and given.lower() in ("none", "") else given
+
+
+def about(table: "Table") -> dict[str, Any]:
+    """How the table was read, ready for JSON."""
+    fields = ("target", "positive", "negative", "columns", "set_aside", "giveaways")
+    return {field: getattr(table, field) for field in (*fields, "group", "time", "notes")}
