@@ -9,6 +9,7 @@ from scipy import stats
 
 from cart import resample
 from cart.resample import ResampleWarning, adasyn, oversample, smote, tomek, undersample
+from cart.resample.synthetic import quotas
 
 RANDOM = [oversample, undersample, smote, adasyn]
 every_sampler = pytest.mark.parametrize("sampler", [*RANDOM, tomek])
@@ -263,6 +264,11 @@ def test_adasyn_with_no_hard_positive_spreads_evenly_and_says_so():
     assert resample.adasyn_points(X, y, k_neighbors=2).parent.tolist() == [0, 1, 2]
     with pytest.warns(ResampleWarning, match="spread evenly"):
         adasyn(X, y, k_neighbors=2)
+
+
+def test_what_rounding_leaves_goes_to_the_largest_remainders():
+    shares = np.array([0.0, 1, 2, 4])  # of 10: 0, 1.43, 2.86 and 5.71
+    assert quotas(shares, 10, np.random.default_rng(0)).tolist() == [0, 1, 3, 6]
 
 
 def test_adasyn_quotas_do_not_round_away():

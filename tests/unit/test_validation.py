@@ -98,6 +98,19 @@ def test_tuning_finds_more_of_a_rare_class():
     assert tuned > plain + 0.1
 
 
+def test_a_fold_leaves_a_margin_below_the_lowest_positive():
+    class FirstColumn:
+        def fit(self, X, y):
+            return self
+
+        def predict_proba(self, X):
+            return np.c_[1 - X[:, 0], X[:, 0]]
+
+    y = np.arange(100) < 20
+    folds = cross_validate(FirstColumn(), np.where(y, 1, 0.25)[:, None], y, tune="g_mean")
+    assert [fold.threshold for fold in folds] == [0.625] * 5
+
+
 def test_the_tuned_threshold_lies_between_the_classes():
     y, score = np.array([False, False, True]), np.array([0.0, 0.25, 1.0])
     scores = Scores(y, score, Sweep.of(y, score), Sweep.of(y, score))
