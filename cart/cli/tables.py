@@ -2,7 +2,7 @@
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from cart.data.table import Table
@@ -38,11 +38,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def read(args: argparse.Namespace) -> "Table":
-    from cart.data.table import Question, TableError, open_sheet
+    from cart.data.table import Question, TableError, open_sheet, role
 
     try:
         sheet = open_sheet(args.file, args.sheet)
-        roles = {"group": _role(args.group), "time": _role(args.time)}
+        roles = {"group": role(args.group), "time": role(args.time)}
         return sheet.table(
             args.target,
             args.positive,
@@ -54,10 +54,6 @@ def read(args: argparse.Namespace) -> "Table":
     except Question as question:
         answers = " or ".join(f"--{question.argument} {answer}" for answer in question.options)
         raise TableError(f"{question} Use {ADVICE.get(question.argument, answers)}.") from None
-
-
-def _role(given: str | None) -> str | Literal[False] | None:
-    return False if given is not None and given.lower() in ("none", "") else given
 
 
 def about(table: "Table") -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typing import Any
 from cart.evaluate import Sample
 from cart.figures.lab.figure import CALLS
 from cart.figures.lab.setup import Setup
-from cart.figures.lab.tables import TEST_SHARE, TableRows
+from cart.figures.lab.tables import TEST_SHARE, Picks, TableRows
 from cart.metrics.confusion import CELLS
 
 
@@ -25,7 +25,12 @@ def script(settings: Mapping[str, Any], setup: Setup) -> str:
         imports += ["from cart.evaluate import Sample"]
         lines = [f"source = {source!r}"]
     else:
-        lines = _table(source, None if settings["source"] == "thyroid" else setup.file, imports)
+        lines = _table(
+            source,
+            None if settings["source"] == "thyroid" else setup.file,
+            setup.picks or Picks(),
+            imports,
+        )
     if setup.applied and settings["strategy"] == "own":
         lines += _own_remedy(setup.applied.code, source.seed, imports)
         options["remedy"] = "own_remedy(remedy['resample'])"
@@ -63,17 +68,27 @@ def _own_remedy(code: str, seed: int, imports: list[str]) -> list[str]:
     ]
 
 
-def _table(rows: TableRows, file: str | None, imports: list[str]) -> list[str]:
+def _table(rows: TableRows, file: str | None, picks: Picks, imports: list[str]) -> list[str]:
     imports += [
         "from cart.data.table import parse_table",
         "from cart.evaluate.validation import Dataset",
         "from pathlib import Path" if file else "from cart.data.thyroid import thyroid_bytes",
     ]
     table = rows.table
+    given = {
+        "sheet": picks.sheet,
+        "dates": picks.dates,
+        "group": table.group or False,
+        "time": table.time or False,
+    }
+    options = ", ".join(f"{name}={value!r}" for name, value in given.items() if value is not None)
+    features = "table.X, table.y, table.categorical"
+    if len(used := list(rows.columns)) < len(table.columns):
+        features = f"table.X[:, {used}], table.y, table.categorical[{used}]"
     return [
         f"data = Path({file!r}).read_bytes()" if file else "data = thyroid_bytes()",
-        f"columns = {rows.names!r}",
-        f"table = parse_table(data, {table.target!r}, {table.positive!r}, columns)",
-        f"rows = Dataset.of(table.X, table.y, table.categorical, seed={rows.seed})",
+        f"columns = {table.columns!r}",
+        f"table = parse_table(data, {table.target!r}, {table.positive!r}, columns, {options})",
+        f"rows = Dataset.of({features}, seed={rows.seed})",
         f"source = rows.ready(rows.split({TEST_SHARE}))",
     ]

@@ -5,7 +5,15 @@ bytes -> rows of cells -> layout (header, footer) -> columns -> target, roles an
 
 from cart.data.table.errors import AmbiguousTarget, Question, TableError
 from cart.data.table.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
-from cart.data.table.sheet import Sheet, Table, open_sheet, parse_table, read_sheet, read_table
+from cart.data.table.sheet import (
+    Sheet,
+    Table,
+    open_sheet,
+    parse_table,
+    read_sheet,
+    read_table,
+    role,
+)
 
 __all__ = [
     "MAX_BYTES",
@@ -20,4 +28,5 @@ __all__ = [
     "parse_table",
     "read_sheet",
     "read_table",
+    "role",
 ]

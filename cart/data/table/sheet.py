@@ -12,7 +12,7 @@ from cart.checks import Flags, Floats, Ints
 from cart.data.splits import Labels, Splitter
 from cart.data.table.cells import tidy
 from cart.data.table.column import Column, read_columns
-from cart.data.table.errors import TableError
+from cart.data.table.errors import Question, TableError
 from cart.data.table.layout import read_grid
 from cart.data.table.limits import MAX_BYTES, check_size
 from cart.data.table.roles import find_group, find_time, subject_numbers
@@ -80,6 +80,19 @@ class Sheet:
         """The first n rows of data, as written."""
         rows = range(min(n, self.rows))
         return [[tidy(c.texts[c.codes[row]]) for c in self._columns] for row in rows]
+
+    @property
+    def text_columns(self) -> list[str]:
+        return [column.name for column in self._columns if column.labels is not None]
+
+    def date_orders(self) -> dict[str, str]:
+        """The answers to `dates`, each with an example, if some dates can be read either way."""
+        try:
+            for column in self._columns:
+                column.check_settled()
+        except Question as question:
+            return {order: f"{order}, as in {day}" for order, day in question.options.items()}
+        return {}
 
     def name_of(self, column: Name) -> str:
         """The exact name of a column given in any case, or by position."""
@@ -248,6 +261,11 @@ def _describe(features: list[Column], X: Floats, notes: list[str]) -> None:
     gaps = np.isnan(X).sum(axis=0)
     if missing := [f"{quoted(c.name)} ({n:,})" for c, n in zip(features, gaps, strict=True) if n]:
         notes.append(f"Values are missing in {listed(missing, 30)}.")
+
+
+def role(typed: str | None) -> Role:
+    """What a person gave as the column of subjects or of time, where "none" turns it off."""
+    return False if typed is not None and typed.lower() in ("none", "") else typed
 
 
 def read_sheet(data: bytes, sheet: Name | None = None) -> Sheet:

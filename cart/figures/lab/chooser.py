@@ -13,13 +13,32 @@ if TYPE_CHECKING:
 
 def chooser(opened: OpenTable, picks: Picks, table: "Table | None", axes: Sequence[str]) -> str:
     """Without a `table`, the picks so far are not enough to make one."""
-    sheet, targets = opened.sheet, opened.sheet.choices()
-    target = table.target if table else picks.target
+    selects = []
+    if opened.sheets:
+        sizes = {name: f"{name} ({size})" for name, size in opened.sheets.items()}
+        selects.append(_select("sheet", "Sheet", sizes, picks.sheet))
+    try:
+        sheet = opened.sheet(picks)
+    except ValueError:
+        return f'<h3>{escape(opened.name)}</h3><div class="picks">{"".join(selects)}</div>'
+    if orders := sheet.date_orders():
+        selects.append(_select("dates", "Dates", orders, picks.dates))
+    targets, target = sheet.choices(), table.target if table else picks.target
     values = {v: f"{v} ({rows:,} rows)" for v, rows in targets.get(target or "", {}).items()}
-    selects = [
+    selects += [
         _select("target", "Target", {name: name for name in targets}, target),
         _select("positive", "Positive value", values, table.positive if table else picks.positive),
     ]
+    if target:
+        others = {name: name for name in sheet.names if name != target}
+        ordered = {name: name for name in others if name not in sheet.text_columns}
+        group, time = (
+            (table.group or "none", table.time or "none") if table else (picks.group, picks.time)
+        )
+        selects += [
+            _select("group", "Keep together by", {"none": "Nothing"} | others, group),
+            _select("time", "Test on later rows, by", {"none": "Nothing"} | ordered, time),
+        ]
     used = table.columns if table else picks.columns or ()
     for name, label, chosen in zip("xy", ("Across the map", "Up the map"), axes, strict=False):
         selects.append(_select(name, label, {column: column for column in used}, chosen))

@@ -10,7 +10,7 @@ from cart.figures.context import IN_PIPELINE, Context
 from cart.figures.lab.chooser import chooser
 from cart.figures.lab.own import Applied
 from cart.figures.lab.settings import SAMPLE
-from cart.figures.lab.tables import TEST_SHARE, Picks, Ranked, TableRows, map_columns, open_thyroid
+from cart.figures.lab.tables import Picks, Ranked, TableRows, map_columns, open_thyroid
 from cart.figures.lab.work import MAX_EDITS, Work
 from cart.figures.maps import Plane, View
 
@@ -40,7 +40,9 @@ class Setup(NamedTuple):
         if isinstance(data, Sample):
             return about | ({"drawn marks": str(len(data.edits))} if data.edits else {})
         columns = ", ".join(data.names)
-        return about | {"table": self.file, "target": data.table.target, "columns": columns}
+        about |= {"table": self.file, "target": data.table.target, "columns": columns}
+        about |= {"sheet": self.picks.sheet} if self.picks and self.picks.sheet else {}
+        return about | {"split": data.table.splitter.description}
 
 
 def fingerprint(cache: Cache, source: Sample | TableRows) -> str:
@@ -89,13 +91,14 @@ def _from_table(cache: Cache, s: Mapping[str, Any], work: Work, pipeline: Pipeli
             else "This copy of the page does not have that table. Choose other data."
         )
     picks = work.picks.get(s["source"], Picks())
+    table = None
     try:
         if picks.columns == ():
             raise ValueError("Tick at least one column below.")
         table = opened.table(cache, picks)
         axes = map_columns(cache, table, picks, s["seed"])
     except ValueError as error:
-        raise Undecided(str(error), chooser(opened, picks, None, ())) from None
+        raise Undecided(str(error), chooser(opened, picks, table, ())) from None
 
     used = tuple(sorted({*axes})) if s["use"] == "two" else tuple(range(len(table.columns)))
     rows = TableRows(table, used, s["seed"])
@@ -103,12 +106,17 @@ def _from_table(cache: Cache, s: Mapping[str, Any], work: Work, pipeline: Pipeli
     html = cache.call(chooser, opened, picks, table, tuple(view.names))
     if len(used) > 2 and pipeline.model == "forest":
         pipeline = pipeline._replace(max_features="sqrt")
-    settled = Picks(table.target, table.positive, tuple(table.columns), *view.names)
-    classes, notes = (table.positive, table.negative), _table_notes(rows)
+    settled = Picks(table.target, table.positive, tuple(table.columns), *view.names)._replace(
+        sheet=picks.sheet if opened.sheets else None,
+        dates=picks.dates,
+        group=table.group or picks.group,
+        time=table.time or picks.time,
+    )
+    classes, notes = (table.positive, table.negative), _table_notes(cache, rows)
     return Setup(rows, view, pipeline, classes, notes, opened.name, html, settled)
 
 
-def _table_notes(rows: TableRows) -> list[str]:
+def _table_notes(cache: Cache, rows: TableRows) -> list[str]:
     used = rows.names
     notes = [
         f"The model uses all {len(used)} columns. The map is a slice, with the other "
@@ -116,7 +124,8 @@ def _table_notes(rows: TableRows) -> list[str]:
         if len(used) > 2
         else "The model uses only what is on the map, so the map shows all that it does."
     ]
-    notes[0] += f" It is tested on the {TEST_SHARE:.0%} of rows that it did not train on."
-    if leaks := [name for name in used if name in rows.table.giveaways]:
+    tested, split = len(rows.holdout(cache).test.y), rows.table.splitter.description
+    notes.append(f"It is tested on {tested:,} rows that it did not train on. {split}")
+    if leaks := rows.giveaways:
         notes.append(f"These columns give the label away: {', '.join(leaks)}. Untick them below.")
     return notes

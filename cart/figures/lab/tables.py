@@ -14,7 +14,7 @@ from cart.models import Model
 from cart.scene import Axis, Plot, Readout
 
 if TYPE_CHECKING:
-    from cart.data.table import Table
+    from cart.data.table import Sheet, Table
 
 TEST_SHARE = 0.3
 
@@ -27,23 +27,46 @@ class Picks(NamedTuple):
     columns: tuple[str, ...] | None = None
     x: str | None = None
     y: str | None = None
+    sheet: str | None = None
+    dates: str | None = None
+    group: str | None = None  # a column, or "none"
+    time: str | None = None
 
 
 class OpenTable:
-    """A parsed file. Raises the reader's error if no choice of target could make it usable."""
+    """A file. Raises the reader's error if no picks could make it usable."""
 
     def __init__(self, cache: Cache, name: str, data: bytes) -> None:
-        from cart.data.table import AmbiguousTarget, read_sheet  # fetched on first use
+        from cart.data.table import Question  # fetched on first use
 
-        self.name, self.sheet = name, read_sheet(data)
+        self.name, self._data = name, data
+        self.sheets: dict[str, str] = {}  # to choose from, each with its size
+        self._parsed: dict[str | None, Sheet] = {}  # the last one used
         try:
             self.table(cache, Picks())
-        except AmbiguousTarget:
-            if not self.sheet.choices():
-                raise
+        except Question as question:
+            if question.argument == "sheet":
+                self.sheets = question.options
+        if not self.sheets:
+            self._data = b""  # it will not be parsed again
+
+    def sheet(self, picks: Picks) -> "Sheet":
+        from cart.data.table import read_sheet
+
+        name = picks.sheet if self.sheets else None
+        if name not in self._parsed:
+            self._parsed = {name: read_sheet(self._data, name)}
+        return self._parsed[name]
 
     def table(self, cache: Cache, picks: Picks) -> "Table":
-        return cache.call(self.sheet.table, picks.target, picks.positive, picks.columns)
+        return cache.call(self._table, picks._replace(x=None, y=None))
+
+    def _table(self, picks: Picks) -> "Table":
+        from cart.data.table import role
+
+        return self.sheet(picks).table(
+            *picks[:3], dates=picks.dates, group=role(picks.group), time=role(picks.time)
+        )
 
 
 def open_thyroid(cache: Cache) -> OpenTable:

@@ -1,4 +1,4 @@
-// Choosing a table's target, columns and axes.
+// Choosing a table's sheet, target, columns and axes, and how its rows are split.
 import { all, one, patch, unpatch } from "../dom";
 import type { Picks } from "../scene";
 import type { Lab } from "./lab";
@@ -18,7 +18,10 @@ export function addChooser(lab: Lab): void {
     lab.edit(() => {
       const chosen = lab.work.picks[source] ?? {};
       const now = { ...scene.extras.picks, ...chosen };
-      const picks: Picks = name === "target" ? {} : { ...chosen };
+      // Another sheet starts afresh, and another target keeps only how the file is read.
+      const { sheet, dates, group, time } = chosen;
+      const kept = { sheet: {}, target: { sheet, dates, group, time } }[name];
+      const picks: Picks = { ...(kept ?? chosen) };
       if (name === "columns") {
         const names = all<HTMLInputElement>(root, "[data-pick=columns]").map((box) => box.value);
         picks.columns = names.filter((column) =>
@@ -26,6 +29,9 @@ export function addChooser(lab: Lab): void {
         );
       } else {
         picks[name] = input.value || undefined;
+      }
+      if (["group", "time"].includes(name) && Array.isArray(picks.columns)) {
+        picks.columns = picks.columns.filter((column) => column !== input.value);
       }
       // Choosing the other axis's column swaps the two.
       const other = { x: "y", y: "x" }[name];
