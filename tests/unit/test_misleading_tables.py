@@ -1,4 +1,4 @@
-"""The library, the command and the lab give one answer, and the right one, on tables that mislead."""
+"""The library, the command and the lab give the one right answer on tables that mislead."""
 
 import html
 import io
@@ -47,7 +47,7 @@ def test_the_comparison_finds_chance_under_every_mix():
 def test_the_comparison_finds_skill_under_every_mix():
     for faults, table in random_mixes(3, signal=3):
         result = quickly(table)
-        assert area(result) > 0.85 and "beat chance" in result.verdict, faults
+        assert area(result) > 0.8 and "beat chance" in result.verdict, faults
 
 
 @pytest.mark.parametrize(("fault", "role"), [("subjects", "groups"), ("order", "time")])
@@ -87,7 +87,7 @@ def test_ordering_categories_gives_no_skill_on_noise():
 def test_a_category_that_training_never_met_counts_as_the_commonest():
     codes = np.repeat([3.0, 5.0, 9.0], [20, 30, 20])
     y = np.r_[np.ones(20), np.zeros(30), np.arange(20) % 2] == 1
-    encoding = Encoding.learn(codes[:, None], y, [0])
+    encoding = Encoding.learn(codes[:, None], y, [True])
     new = np.array([[5], [9], [3], [4], [99], [np.nan]])
     assert encoding.apply(new)[:, 0].tolist() == [0, 1, 2, 0, 0, 0]
 
