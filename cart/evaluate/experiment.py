@@ -13,7 +13,7 @@ from cart.data.populations import Rows
 from cart.evaluate.cache import Cache
 from cart.evaluate.remedies import Prepared, Remedy, as_remedy, model_for, prepare
 from cart.evaluate.sources import Holdout, Sample, Source
-from cart.metrics import Payoffs, Sweep, correct_prior
+from cart.metrics import Confusion, Payoffs, Sweep, correct_prior
 from cart.models import Model
 from cart.steps import Steps, finish
 
@@ -40,13 +40,23 @@ class Scores(NamedTuple):
     score: Floats
     counted: Sweep  # of the rows as they are
     sweep: Sweep  # restated at the source's prevalence
+    prevalence: float | None = None
 
     @classmethod
     def of(cls, model: Model, adjust: Adjust, rows: Rows, prevalence: float | None) -> "Scores":
         score = _score(model, adjust, rows.X)
         counted = Sweep.of(rows.y, score)
         sweep = counted if prevalence is None else counted.at_prevalence(prevalence)
-        return cls(rows.y, score, counted, sweep)
+        return cls(rows.y, score, counted, sweep, prevalence)
+
+    def calls(self, threshold: float, prevalence: float | None = None) -> Confusion:
+        """Whole counts: every positive, and as many negatives as go with them at the prevalence."""
+        counted, prevalence = self.counted.at(threshold), prevalence or self.prevalence
+        if prevalence is None:
+            return counted
+        negatives = round(counted.positives * (1 - prevalence) / prevalence)
+        alarms = round(negatives * counted.false_positive_rate)
+        return Confusion(tp=counted.tp, fn=counted.fn, fp=alarms, tn=negatives - alarms)
 
     @property
     def weight(self) -> Floats:

@@ -112,13 +112,15 @@ class Comparison:
             *said,
             f"The models beat chance: the plain forest's ROC AUC is {area.pooled:.3f} (95% "
             f"interval {area.low:.2f} to {area.high:.2f}).",
-            self._against_plain(f"{LABELS[goal]} at 0.5", "half", goal),
-            self._against_plain(f"{LABELS[goal]} at tuned thresholds", "tuned", goal),
-            self._against_plain("Average precision", "half", "average_precision"),
+            self.against_plain("half", goal),
+            self.against_plain("tuned", goal),
+            self.against_plain("half", "average_precision"),
             *self._hidden(),
         ]
 
-    def _against_plain(self, subject: str, view: str, metric: str) -> str:
+    def against_plain(self, view: str, metric: str) -> str:
+        """Which remedies differ from the plain forest by more than noise, in one sentence."""
+        at = {"half": " at 0.5", "tuned": " at tuned thresholds"}[view] * (metric in CALL_METRICS)
         plain: Estimate = getattr(self.remedies["plain"], view)[metric]
         others = {r.label: getattr(r, view)[metric] for r in self.remedies.values()}
         found = {
@@ -129,7 +131,7 @@ class Comparison:
             f"clearly {way} with {', '.join(labels)}" for way, labels in found.items() if labels
         ]
         value = "undefined" if np.isnan(plain.pooled) else f"{plain.pooled:.3f}"
-        start = f"{subject} is {value} for the plain forest"
+        start = f"{LABELS[metric]}{at} is {value} for the plain forest"
         if not said:
             return f"{start}, and every remedy is within noise of that."
         rest = len(others) - 1 > sum(map(len, found.values()))

@@ -1,14 +1,16 @@
 """The standard pictures of a classifier: its matrix, its scores and its curves."""
 
+from collections.abc import Mapping
+
 import numpy as np
+from numpy.typing import ArrayLike
 
 from cart.checks import Flags, Floats, Ints
-from cart.evaluate import Scores
 from cart.evaluate.report import LABELS
 from cart.metrics import Confusion, Sweep, reliability
 from cart.metrics.confusion import CELLS
 from cart.scene import Axis, Drag, Mark, Panel, Plot, markup
-from cart.scene.formats import tally, whole
+from cart.scene.formats import whole
 
 STOPS = np.arange(201) / 200  # where the threshold's slider can stand
 
@@ -19,42 +21,22 @@ def unit_axis(label: str) -> Axis:
 
 def rule_at(x: float, axis: Axis, style: str = "handle") -> Mark:
     """An upright line across a plot whose y axis is `axis`."""
-    return Mark("segments", style, x, axis.low, x, axis.high)
+    return Mark("segments", style, x, axis.low, x, axis.high, key=style)
+
+
+def line_labels(x: float, axis: Axis, labels: Mapping[str, tuple[float, str]]) -> list[Mark]:
+    """Name lines where they are: for each style, a height and a text. Close ones move apart."""
+    gap, marks, ceiling = 0.075 * (axis.high - axis.low), [], axis.high
+    for i, (style, (y, text)) in enumerate(sorted(labels.items(), key=lambda item: -item[1][0])):
+        y = max(min(y, ceiling), axis.low + gap * (len(labels) - i - 0.5))
+        marks.append(Mark("text", f"{style} strong", x, y, text=[text]))
+        ceiling = y - gap
+    return marks
 
 
 def matrix_panel(title: str, confusion: Confusion, classes: tuple[str, str]) -> Panel:
-    cells = {cell: tally(getattr(confusion, cell)) for cell in CELLS}
+    cells = {cell: whole(getattr(confusion, cell)) for cell in CELLS}
     return Panel(title, html=markup.matrix(cells, *classes), name="matrix")
-
-
-def histogram(scores: Scores, threshold: float, cases: str) -> Plot:
-    """Positives above the line and negatives below, solid where they are flagged."""
-    y, score, weight, bins = scores.y, scores.score, scores.weight, 40
-    cell = np.minimum(score * bins, bins - 1).astype(np.intp) + bins * y
-    negatives, positives = np.bincount(cell, weight, 2 * bins).reshape(2, bins)
-    flagged = np.bincount(cell, weight * (score >= threshold), 2 * bins).reshape(2, bins)
-    left, right = np.arange(bins) / bins, (np.arange(bins) + 0.92) / bins
-    top = 1.3 * max(positives.max(), 40)
-    depth = min(max(5 * top, 1.2 * negatives[1:].max()), 1.1 * negatives.max())
-    ticks = {
-        sign * n: whole(n)
-        for n in (0.0, 25, 100, 400, 1600)
-        for sign in (-1, 1)
-        if not 0 < n < top / 20
-    }
-    up = Axis(cases, -depth, top, scale="sqrt", ticks=ticks)
-    marks = [
-        Mark("boxes", "negative pale", left, 0, right, -negatives.clip(max=depth)),
-        Mark("boxes", "positive pale", left, 0, right, positives),
-        Mark("boxes", "negative", left, 0, right, -flagged[0].clip(max=depth)),
-        Mark("boxes", "positive", left, 0, right, flagged[1]),
-        rule_at(threshold, up),
-    ]
-    if negatives[0] > depth:
-        marks.append(
-            Mark("text", "after", 0.4, -0.8 * depth, text=[f"First bar: {tally(negatives[0])}"])
-        )
-    return Plot(Axis("Score", 0, 1), up, marks, drag=Drag("threshold"), aspect=1.55)
 
 
 def thinned(sweep: Sweep, most: int = 200) -> Ints:
@@ -69,12 +51,12 @@ def thinned(sweep: Sweep, most: int = 200) -> Ints:
 
 def precision_line(sweep: Sweep, style: str = "main") -> Mark:
     at = thinned(sweep)
-    return Mark("steps", style, sweep.recall[at], sweep.precision[np.maximum(at, 1)])
+    return Mark("steps", style, sweep.recall[at], sweep.precision[np.maximum(at, 1)], key=style)
 
 
 def roc_plot(sweep: Sweep, threshold: float, *behind: Mark) -> Plot:
     at = thinned(sweep)
-    curve = Mark("line", "main", sweep.false_positive_rate[at], sweep.recall[at])
+    curve = Mark("line", "main", sweep.false_positive_rate[at], sweep.recall[at], key="roc")
     marks = [Mark("line", "guide", [0, 1], [0, 1]), *behind, curve]
     return _with_handle(sweep, threshold, "false_positive_rate", "recall", marks)
 
@@ -88,7 +70,7 @@ def precision_plot(sweep: Sweep, threshold: float, *behind: Mark) -> Plot:
 def _with_handle(sweep: Sweep, threshold: float, x: str, y: str, marks: list[Mark]) -> Plot:
     """One metric against another, with a point at the threshold that can be dragged."""
     now, stops = sweep.at(threshold), sweep.along(STOPS)
-    handle = Mark("points", "handle", getattr(now, x), getattr(now, y))
+    handle = Mark("points", "handle", getattr(now, x), getattr(now, y), key="handle")
     drag = Drag("threshold", getattr(stops, x), getattr(stops, y), STOPS.tolist())
     return Plot(unit_axis(LABELS[x]), unit_axis(LABELS[y]), [*marks, handle], drag=drag)
 
@@ -100,8 +82,10 @@ def reliability_plot(y: Flags, score: Floats, weight: Floats) -> Plot:
     size = 0.55 + (curve.weight / curve.weight.sum()) ** 0.33
     marks = [
         Mark("line", "guide", [0, top], [0, top]),
+        Mark("text", "muted before above", 0.6 * top, 0.6 * top, text=["Calibrated"]),
         Mark("line", "main", curve.score * top, curve.observed),
         Mark("points", "main", curve.score * top, curve.observed, size=size),
+        Mark("points", "spot", curve.score[-1] * top, curve.observed[-1], key="highest"),
     ]
     up = Axis("Truly positive", 0, max(top, curve.observed.max()), ".0%")
     return Plot(Axis("Score", 0, top), up, marks)
@@ -110,3 +94,17 @@ def reliability_plot(y: Flags, score: Floats, weight: Floats) -> Plot:
 def row_axis(labels: list[str]) -> Axis:
     """An axis with a row for each label: the first at the top, at y = 0, the next at -1."""
     return Axis("", 0.5 - len(labels), 0.5, ticks={-i: label for i, label in enumerate(labels)})
+
+
+def fold_plot(rows: Mapping[str, tuple[ArrayLike, float]], across: Axis, lit: str) -> Plot:
+    """A row for each method: a dot for each fold's value, and a bar at their summary."""
+    marks, half = [], min(0.32, 0.05 * len(rows))
+    for i, (label, (values, summary)) in enumerate(rows.items()):
+        folds, key = np.array(values, dtype=float), label.split()[0].lower()
+        style = "handle bold" if label == lit else "main bold"
+        marks += [
+            Mark("segments", "branch", np.fmin.reduce(folds), -i, np.fmax.reduce(folds), -i),
+            Mark("points", "fold", folds, -i, key=key, ids=np.arange(len(folds))),
+            Mark("segments", style, summary, -i - half, summary, half - i, key=key),
+        ]
+    return Plot(across, row_axis(list(rows)), marks)

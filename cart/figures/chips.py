@@ -9,7 +9,7 @@ from cart.evaluate.report import LABELS
 from cart.metrics import Confusion, Payoffs, Sweep, brier
 from cart.metrics.confusion import CELLS
 from cart.scene import Chip
-from cart.scene.formats import decimal, percent, tally, whole
+from cart.scene.formats import decimal, exact, percent, whole
 
 
 class Wording(NamedTuple):
@@ -41,7 +41,7 @@ WORDING = {
     "informedness": Wording("recall + specificity − 1 = {recall} + {specificity} − 1"),
     "markedness": Wording("precision + NPV − 1 = {precision} + {npv} − 1", undefined=ONE_CALL),
     "lr_positive": Wording(
-        "recall ÷ (1 − specificity) = {recall} ÷ (1 − {specificity})",
+        "recall ÷ false alarm rate = {tp} ÷ ({tp} + {fn}) ÷ ({fp} ÷ ({fp} + {tn}))",
         undefined="there are no false alarms",
     ),
     "lr_negative": Wording(
@@ -58,9 +58,9 @@ def shown(name: str, value: float) -> str:
 
 def metric_chips(c: Confusion, *names: str) -> list[Chip]:
     counts = {"tp": c.tp, "fn": c.fn, "fp": c.fp, "tn": c.tn, "all": c.total}
-    terms = {name: tally(value) for name, value in counts.items()}
-    terms["most"] = tally(max(c.positives, c.negatives))
-    terms |= {n: decimal(getattr(c, n), 3) for n in ("recall", "specificity", "precision", "npv")}
+    terms = {name: whole(value) for name, value in counts.items()}
+    terms["most"] = whole(max(c.positives, c.negatives))
+    terms |= {n: decimal(getattr(c, n), 6) for n in ("recall", "specificity", "precision", "npv")}
     chips = []
     for name in names:
         words, value = WORDING[name], getattr(c, name)
@@ -98,8 +98,8 @@ def brier_chip(y: Flags, score: Floats, weight: Floats) -> Chip:
 
 def payoff_chip(payoffs: Payoffs, calls: Confusion) -> Chip:
     value = payoffs.expected(calls)
-    terms = " + ".join(f"{whole(getattr(calls, c))} × {getattr(payoffs, c):g}" for c in CELLS)
-    formula = f"({terms}) ÷ {whole(calls.total)}".replace("-", "−")
+    terms = " + ".join(f"{whole(getattr(calls, c))} × {exact(getattr(payoffs, c))}" for c in CELLS)
+    formula = f"({terms}) ÷ {whole(calls.total)}"
     return Chip("payoff", "Payoff per case", value, decimal(value, 3), formula)
 
 

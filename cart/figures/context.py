@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 
 from cart.checks import Floats
 from cart.evaluate import Cache, Pipeline, Run, Sample, Source, run
-from cart.figures.maps import CELLS, Plane, View, centres, training_points
+from cart.evaluate.remedies import Remedy
+from cart.figures.controls import BOOSTERS
+from cart.figures.maps import CELLS, Plane, View, centres, flagged_spot, training_points
 from cart.figures.vocabulary import BELLS, Vocabulary
-from cart.scene import Mark, Plot, Shading
+from cart.scene import Mark, Plot, Shading, Voters
 from cart.steps import Steps
 
 IN_PIPELINE = ("trees", "depth", "leaf", "model", "k", "tomek")  # the lab's, under the same names
@@ -19,7 +21,7 @@ class Context(NamedTuple):
     words: Vocabulary = BELLS
     view: View | None = None  # by default, a population's own two measurements
 
-    def run(self, source: Source, remedy: str = "plain", **options: Any) -> Steps[Run]:
+    def run(self, source: Source, remedy: str | Remedy = "plain", **options: Any) -> Steps[Run]:
         return run(self.cache, source, Pipeline(remedy, **options))
 
     def paint(self, result: Run, cells: int = CELLS) -> Floats:
@@ -44,7 +46,11 @@ class Context(NamedTuple):
             truth = result.source.population.best_score(centres(96), centres(96))
         score = self.paint(result) if score is None else score
         marks = self.cache.call(training_points, result, view) if marks is None else marks
-        shading = Shading(score, threshold, raw, truth, threshold if best_at is None else best_at)
+        boosted = result.pipeline.model in BOOSTERS
+        voters = Voters(result.model.trees_, view.columns, view.typical, boosted)
+        best_at = threshold if best_at is None else best_at
+        shading = Shading(score, threshold, raw, truth, best_at, voters)
+        marks = [*marks, *flagged_spot(view.blank, score >= threshold)]
         return view.blank._replace(marks=marks, shading=shading)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from typing import NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from cart.checks import Flags, Floats
 from cart.evaluate import Run
@@ -24,6 +25,14 @@ class View(Hashable, Protocol):
     def blank(self) -> Plot:
         """The map with nothing on it."""
 
+    @property
+    def columns(self) -> tuple[int, int]:
+        """Across and up."""
+
+    @property
+    def typical(self) -> Floats:
+        """A row, at whose values the other columns are held."""
+
     def place(self, X: Floats) -> Floats:
         """Where rows go on the map: (rows, 2)."""
 
@@ -41,6 +50,14 @@ class Plane(NamedTuple):
         across, up = Axis(capital(x), 0, SIDE), Axis(capital(y), 0, SIDE)
         return Plot(across, up, [], probe=(Readout(x), Readout(y)))
 
+    @property
+    def columns(self) -> tuple[int, int]:
+        return 0, 1
+
+    @property
+    def typical(self) -> Floats:
+        return np.zeros(2)
+
     def place(self, X: Floats) -> Floats:
         return X
 
@@ -54,7 +71,19 @@ def centres(cells: int, side: float = SIDE) -> Floats:
 
 def points(style: str, at: Floats) -> Mark:
     step = -(-len(at) // MOST_POINTS) or 1
-    return Mark("points", style, at[::step, 0], at[::step, 1])
+    return Mark("points", style, at[::step, 0], at[::step, 1], key=style.split()[0])
+
+
+def tracked(style: str, at: Floats, ids: ArrayLike, origin: Floats | None = None) -> Mark:
+    """Points that keep their identity from scene to scene. A new one sets out from its origin."""
+    x2, y2 = (None, None) if origin is None else origin.T
+    return Mark("points", style, at[..., 0], at[..., 1], x2, y2, key=style.split()[0], ids=ids)
+
+
+def spot_around(at: Floats, key: str) -> Mark:
+    """An unseen box around some points, for a step to point at."""
+    (x, y), (x2, y2) = at.min(axis=0), at.max(axis=0)
+    return Mark("boxes", "spot", x, y, x2, y2, key=key)
 
 
 def class_points(at: Floats, y: Flags) -> list[Mark]:
@@ -72,19 +101,16 @@ def training_points(result: Run, view: View) -> list[Mark]:
     return marks
 
 
-def close_up(plot: Plot) -> Plot:
-    """The upper left quarter of a map, with its points enlarged to match."""
-
-    def quarter(grid: Floats) -> Floats:
-        return grid[len(grid) // 2 :, : len(grid) // 2]
-
-    shading = plot.shading
-    if shading:
-        best = None if shading.best is None else quarter(shading.best)
-        shading = shading._replace(score=quarter(shading.score), best=best)
-    marks = [mark._replace(style=f"{mark.style} huge") for mark in plot.marks]
-    x, y = plot.x._replace(high=plot.x.high / 2), plot.y._replace(low=plot.y.high / 2)
-    return Plot(x, y, marks, shading, probe=plot.probe)
+def flagged_spot(blank: Plot, flagged: Flags, key: str = "flagged") -> list[Mark]:
+    """The box around the flagged cells, if there are any, for a step to point at."""
+    columns, rows = (np.flatnonzero(flagged.any(axis=axis)) for axis in (0, 1))
+    if not len(rows):
+        return []
+    x, y = (
+        axis.low + (axis.high - axis.low) * (cells[[0, -1]] + [0, 1]) / len(flagged)
+        for axis, cells in [(blank.x, columns), (blank.y, rows)]
+    )
+    return [Mark("boxes", "spot", x[0], y[0], x[1], y[1], key=key)]
 
 
 def map_legend(plot: Plot, classes: tuple[str, str]) -> dict[str, str]:

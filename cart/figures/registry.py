@@ -19,6 +19,7 @@ class Figure(NamedTuple):
     declared: tuple[Setting, ...]  # their labels have gaps for a vocabulary's words
     shows: Sequence[Callable[..., Any]]  # what "the Python behind this figure" lists first
     reads_tables: bool
+    ahead: Sequence[Mapping[str, Any]]  # settings whose scenes the build makes, to need no Python
     settings: tuple[Setting, ...] = ()
 
     def worded(self, words: Vocabulary) -> "Figure":
@@ -34,12 +35,15 @@ FIGURES: dict[str, Figure] = {}
 
 
 def figure(
-    *settings: Setting, shows: Sequence[Callable[..., Any]] = (), reads_tables: bool = False
+    *settings: Setting,
+    shows: Sequence[Callable[..., Any]] = (),
+    reads_tables: bool = False,
+    ahead: Sequence[Mapping[str, Any]] = (),
 ) -> Callable[[Function], Function]:
     """List a function as a figure. It gets a `Context`, then each setting and `seed`."""
 
     def register(function: Function) -> Function:
-        listed = Figure(function, (*settings, SEED), shows, reads_tables)
+        listed = Figure(function, (*settings, SEED), shows, reads_tables, ahead)
         FIGURES[function.__name__] = listed.worded(BELLS)
         return function
 

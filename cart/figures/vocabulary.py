@@ -15,6 +15,7 @@ class Vocabulary(NamedTuple):
     low_x: str  # describes the cases in the left half of the map
     high_x: str
     origin: str  # whose cases they are
+    icon: str = "dot"  # or "bell" or "person": how one is drawn in a crowd
 
     @property
     def classes(self) -> tuple[str, str]:
@@ -31,5 +32,14 @@ def capital(text: str) -> str:
 
 
 BELLS = Vocabulary(
-    "bell", "bells", "cracked", "sound", "pitch", "ring time", "large", "small", "the foundry"
+    "bell",
+    "bells",
+    "cracked",
+    "sound",
+    "pitch",
+    "ring time",
+    "large",
+    "small",
+    "the foundry",
+    "bell",
 )

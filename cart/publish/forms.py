@@ -71,9 +71,12 @@ def launcher(bundle: Files, assets: Files, urls: dict[str, str], about: dict[str
 
 
 def interface(bundle: Files, styles: bytes) -> str:
-    """The styles and the script. They are inline so that a page always has its own."""
+    """The styles and the script. They are inline so that a page always has its own.
+
+    The script does not wait for the page's end, so that figures are drawn as they arrive.
+    """
     script = inline(bundle["main.js"])
-    return f'<style>{styles.decode()}</style><script type="module">{script}</script>'
+    return f'<style>{styles.decode()}</style><script type="module" async>{script}</script>'
 
 
 def inline(script: bytes) -> str:

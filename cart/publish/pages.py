@@ -16,6 +16,7 @@ from cart.figures import FIGURES, draw
 from cart.figures.article.payoffs import SEPSIS
 from cart.figures.article.uncertainty import COMPAS
 from cart.figures.context import Context
+from cart.figures.guide import Guide
 from cart.figures.lab import work
 from cart.figures.lab.own import EXAMPLE
 from cart.figures.lab.settings import CLASS_TABLE, GROUPS
@@ -63,6 +64,7 @@ def render_page(tables: Sequence[Path] = ()) -> str:
         "contents": [],
         "at": lambda name, **settings: draw(name, context, **settings).numbers,
         "link": _link,
+        "guide_to": lambda name: Guide(name, context),
         "preview": partial(_preview, context),
         "listings": listings,
         "only": _only,
@@ -92,10 +94,18 @@ def _link(name: str, **settings: object) -> str:
     return f"#{name}?" + urlencode({"v": LINK_VERSION, **settings}).lower()
 
 
-def _preview(context: Context, name: str) -> tuple[dict[str, str], dict[str, Any]]:
-    """The HTML of a figure at its defaults, and the rest of its scene for the script to draw."""
-    scene = encode(draw(name, context))
-    return scene.pop("html"), {"scene": scene, "settings": clean(FIGURES[name].settings, {})[0]}
+def _preview(context: Context, name: str) -> tuple[dict[str, str], list[dict[str, Any]]]:
+    """A figure's HTML at its defaults; and that scene, then any made ahead, for the script."""
+    figure = FIGURES[name]
+    drawn: list[dict[str, Any]] = [
+        {
+            "scene": encode(draw(name, context, **given)),
+            "settings": clean(figure.settings, given)[0],
+        }
+        for given in ({}, *figure.ahead)
+    ]
+    first = drawn[0]["scene"]
+    return first["html"] if figure.ahead else first.pop("html"), drawn
 
 
 def _only(options: dict[str, bool]) -> str:

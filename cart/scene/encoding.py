@@ -29,6 +29,7 @@ def _plot(plot: Plot) -> dict[str, Any]:
         "shading": plot.shading and _shading(plot.shading),
         "drag": plot.drag and _fields(plot.drag),
         "probe": bool(plot.probe and plot.shading),
+        "framed": plot.framed,
     }
 
 
@@ -37,8 +38,8 @@ def _axis(axis: Axis) -> dict[str, Any]:
 
 
 def _fields(item: Mark | Drag) -> dict[str, Any]:
-    words = ("kind", "style", "text", "setting", "values")
-    given = {name: value for name, value in item._asdict().items() if value is not None}
+    words = ("kind", "style", "text", "setting", "values", "key", "up")
+    given = {name: value for name, value in item._asdict().items() if not _unset(value)}
     arrays = [name for name in given if name not in words]
     alike = np.broadcast_arrays(*(np.atleast_1d(given[name]) for name in arrays))
     if arrays:  # an undefined value has no place on a plot
@@ -50,11 +51,16 @@ def _fields(item: Mark | Drag) -> dict[str, Any]:
     return given
 
 
+def _unset(value: object) -> bool:
+    return value is None or (isinstance(value, str) and not value)
+
+
 def _numbers(array: NDArray[Any]) -> object:
     if len(array) < 40:
         return array.astype(float).round(6).tolist()
     low = float(array.min())
-    step = (float(array.max()) - low) / LEVELS or 1
+    span = float(array.max()) - low
+    step = 1 if array.dtype.kind in "iu" and span < 2**16 else span / LEVELS or 1  # ids stay exact
     return {"low": low, "step": step, "levels": _text(np.rint((array - low) / step).astype("<u2"))}
 
 

@@ -22,6 +22,12 @@ def whole(value: float) -> str:
     return f"{value:,.0f}"
 
 
-def tally(value: float) -> str:
-    """A count, which may be fractional once it is restated at another prevalence."""
-    return whole(value) if value >= 100 else f"{value:.1f}".removesuffix(".0")
+def significant(value: float, digits: int = 2) -> str:
+    """Two decimals, or as many more as a small number needs."""
+    small = -math.floor(math.log10(abs(value))) if math.isfinite(value) and value else 0
+    return decimal(value, max(2, small + digits - 1))
+
+
+def exact(value: float) -> str:
+    """A number that someone typed."""
+    return f"{value + 0.0:,.10g}".replace("-", "−")

@@ -7,6 +7,8 @@ from itertools import count
 
 from cart.scene.parts import Chip, Panel, Scene
 
+OUTCOMES = {"tp": "found", "fn": "missed", "fp": "false alarms", "tn": "rightly passed"}
+
 
 def regions(scene: Scene) -> dict[str, str]:
     """The contents of each `data-region` of a figure."""
@@ -50,10 +52,9 @@ def table(rows: Sequence[Sequence[str]], caption: str, style: str = "") -> str:
 
 def matrix(cells: Mapping[str, str], positive: str, negative: str) -> str:
     """A confusion matrix, from the text of its cells."""
-    words = {"tp": "found", "fn": "missed", "fp": "false alarms", "tn": "rightly passed"}
     tp, fn, fp, tn = (
-        f'<td class="{cell}" data-cell="{cell}"><b>{escape(cells[cell])}</b> {words[cell]}</td>'
-        for cell in words
+        f'<td class="{cell}" data-cell="{cell}"><b>{escape(cells[cell])}</b> {word}</td>'
+        for cell, word in OUTCOMES.items()
     )
     return (
         '<table class="matrix"><thead><tr><td></td><th scope="col">Flagged</th>'
@@ -67,9 +68,11 @@ def _panel(panel: Panel, number: int) -> str:
     html = f'<div class="panel-title">{escape(panel.title)}</div>'
     if plot := panel.plot:
         label = escape(": ".join(filter(None, [panel.title, plot.y.label, plot.x.label])))
+        access = f'role="img" aria-label="{label}"'
+        if plot.probe and plot.shading:
+            access = f'role="group" tabindex="0" aria-label="{label}. Arrow keys read its scores."'
         html += (
-            f'<div class="plot" data-plot="{number}" role="img" aria-label="{label}"'
-            f' style="--aspect:{plot.aspect}"></div>'
+            f'<div class="plot" data-plot="{number}" {access} style="--aspect:{plot.aspect}"></div>'
         )
     if panel.chips:
         html += f'<div class="chips">{"".join(map(_chip, panel.chips))}</div>'

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, SupportsFloat
+from typing import Any, NamedTuple, Protocol, SupportsFloat
 
 from numpy.typing import ArrayLike
 
-from cart.checks import Floats
+from cart.checks import Floats, Ints
 
 
 class Axis(NamedTuple):
@@ -19,21 +19,46 @@ class Axis(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """Things to draw, in the axes' units. `style` names their look in the style sheet.
+    """Things to draw, in the axes' units.
 
     points:   a symbol at each (x, y), times `size`     line:  through (x, y)
     segments: from each (x, y) to (x2, y2)              steps: the same, as a staircase
     boxes:    between each (x, y) and (x2, y2)          text:  each of `text` at (x, y)
+
+    `style` is a colour's name in the style sheet, then any modifiers (see site/src/draw). Boxes
+    in the style "spot" are not drawn, but a step can point at them. Nor are those in the style
+    "link": one lights up, with any of the same id in other plots, when the reader points at it.
     """
 
     kind: str
     style: str
     x: ArrayLike
     y: ArrayLike
-    x2: ArrayLike | None = None
+    x2: ArrayLike | None = None  # for points with ids: where a new one comes from
     y2: ArrayLike | None = None
     size: ArrayLike | None = None
     text: Sequence[str] | None = None
+    key: str = ""  # what a step calls it; marks with one key are one thing from scene to scene
+    ids: ArrayLike | None = None  # from 0 to 65,535: each item glides to its next place
+
+
+class Trees(Protocol):
+    """Grown trees, as flat arrays."""
+
+    @property
+    def roots(self) -> Ints: ...
+    @property
+    def value(self) -> Floats: ...
+    def leaves(self, X: Floats) -> Ints: ...
+
+
+class Voters(NamedTuple):
+    """The trees behind a map. They stay in the worker, to answer for any spot on it."""
+
+    trees: Trees
+    columns: tuple[int, int]  # across and up
+    others: Floats  # a row, for the columns that are not on the map
+    boosted: bool  # leaves hold log-odds, not scores
 
 
 class Shading(NamedTuple):
@@ -44,15 +69,17 @@ class Shading(NamedTuple):
     raw: bool = False  # shade by the score itself, not by the call
     best: Floats | None = None  # the true probability, on a grid of its own
     best_at: float = 0.5  # where to outline it
+    voters: Voters | None = None
 
 
 class Drag(NamedTuple):
     """Dragging on a plot moves a setting: to the pointer's x, or to the nearest of `values`."""
 
-    setting: str
+    setting: str | None
     x: ArrayLike | None = None
     y: ArrayLike | None = None
     values: Sequence[float] | None = None
+    up: str | None = None  # a setting that follows the pointer's y
 
 
 class Readout(NamedTuple):
@@ -62,17 +89,15 @@ class Readout(NamedTuple):
     ranked: Floats | None = None  # the values in order, if the axis is spaced by rank
     categories: Sequence[str] | None = None  # what the values stand for, if they are codes
 
-    def at(self, share: float, axis: Axis) -> str:
+    def value(self, share: float, axis: Axis) -> float:
         if self.ranked is None:
-            return f"{axis.low + share * (axis.high - axis.low):.1f}"
-        return self.text(_along(self.ranked, share))
+            return axis.low + share * (axis.high - axis.low)
+        return float(self.ranked[int(share * len(self.ranked))])
 
     def text(self, value: float) -> str:
+        if self.ranked is None:
+            return f"{value:.1f}"
         return self.categories[int(value)] if self.categories else f"{value:.4g}"
-
-
-def _along(values: Floats, share: float) -> Any:
-    return values[min(max(int(share * len(values)), 0), len(values) - 1)]
 
 
 class Plot(NamedTuple):
@@ -83,14 +108,7 @@ class Plot(NamedTuple):
     drag: Drag | None = None
     aspect: float = 1  # width over height
     probe: tuple[Readout, Readout] | None = None  # across and up
-
-    def describe(self, across: float, up: float) -> str:
-        """What to say of a point of the unit square, if anything."""
-        if not (self.probe and self.shading):
-            return ""
-        score, (x, y) = self.shading.score, self.probe
-        place = f"{x.name} {x.at(across, self.x)}, {y.name} {y.at(up, self.y)}"
-        return f"Score {_along(_along(score, up), across):.3f} at {place}"
+    framed: bool = True
 
 
 class Chip(NamedTuple):
@@ -123,6 +141,10 @@ class Scene:
     about: Mapping[str, str] = field(default_factory=dict)  # names that a results file should hold
     lab: Mapping[str, Any] | None = None  # the settings that open this experiment in the lab
     extras: Mapping[str, Any] = field(default_factory=dict)  # passed to the page as they are
+
+    @property
+    def every_chip(self) -> list[Chip]:
+        return [*self.chips, *(chip for panel in self.panels for chip in panel.chips)]
 
     @property
     def numbers(self) -> dict[str, float]:

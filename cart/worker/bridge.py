@@ -22,6 +22,7 @@ from cart.scene.encoding import encode
 from cart.steps import Steps
 from cart.worker.cache import BoundedCache
 from cart.worker.compare import compare_remedies
+from cart.worker.probe import probe
 from cart.worker.results import scene_csv
 from cart.worker.script import script
 
@@ -69,7 +70,7 @@ class Bridge:
     def do_probe(self, job: str, plot: int, across: float, up: float) -> Json:
         panels = self.showing[job].panels if job in self.showing else []
         plots = [panel.plot for panel in panels if panel.plot]
-        return {"text": plots[plot].describe(across, up) if plot < len(plots) else ""}
+        return probe(plots[plot], across, up) if plot < len(plots) else {}
 
     def do_script(self, settings: Json, work: Json) -> Json:
         return {"text": script(*self._setup(settings, work))}

@@ -40,7 +40,7 @@ def script(settings: Mapping[str, Any], setup: Setup) -> str:
         f"pipeline = Pipeline({', '.join(f'{name}={value}' for name, value in options.items())})",
         "test = scores(source, pipeline)  # remedy, fit, and score the test rows",
         "",
-        f"calls = test.sweep.at({settings['threshold']!r})",
+        f"calls = test.calls({settings['threshold']!r})",
         f"for name in {CALLS!r}:",
         "    print(name, getattr(calls, name))",
         "print('average_precision', test.sweep.average_precision)",

@@ -30,12 +30,12 @@ export class Controls {
   private readonly inputs: Input[];
   private settings: Settings = {};
 
-  constructor(root: HTMLElement, onChange: (changes: Settings) => void) {
+  constructor(root: HTMLElement, onChange: (changes: Settings, isDrag: boolean) => void) {
     this.inputs = all<Input>(root, "[data-control] [data-setting]");
     for (const input of this.inputs) {
       input.addEventListener("input", () => {
         const value = read(input);
-        if (value !== undefined) onChange({ [input.name]: value });
+        if (value !== undefined) onChange({ [input.name]: value }, input.type === "range");
       });
       if (input.type === "number") input.addEventListener("blur", () => this.show(this.settings));
     }

@@ -33,7 +33,10 @@ export function patch(region: HTMLElement, html: string): void {
     },
     onBeforeElUpdated: (from, to) => {
       if (!from.dataset.plot) return true;
-      from.setAttribute("aria-label", to.getAttribute("aria-label") ?? "");
+      if (!to.hasAttribute("tabindex")) from.removeAttribute("tabindex");
+      for (const { name, value } of to.attributes) {
+        if (from.getAttribute(name) !== value) from.setAttribute(name, value);
+      }
       return false;
     },
   });

@@ -20,8 +20,12 @@ export class Figure extends EventTarget {
   readonly state: FigureState;
   readonly view: FigureView;
 
-  private readonly movedEarly: Settings;
-  private visible = false;
+  visible = false;
+
+  /** Scenes that the build made, so that they need no Python. */
+  private readonly ready: Drawn[];
+  /** What the reader has moved before the address was read. */
+  private movedEarly?: Settings;
   /** Whether this Python has been asked for the present state. */
   private asked = false;
   private requests = 0;
@@ -33,14 +37,16 @@ export class Figure extends EventTarget {
     super();
     this.name = root.dataset.figure ?? "";
     this.id = root.closest("[data-slide]")?.id ?? this.name;
-    const preview: Drawn = JSON.parse(one(root, "script[data-preview]").textContent ?? "");
+    const [preview, ...more]: Drawn[] = JSON.parse(
+      one(root, "script[data-preview]").textContent ?? "",
+    );
+    this.ready = more.length ? [preview, ...more] : [];
     this.state = new FigureState({ ...preview, revision: 0 });
     this.view = new FigureView(root, this.state, {
       set: (changes) => this.set(changes),
-      probe: async (plot, across, up) => {
-        if (this.state.status !== "live") return "";
-        const request = { do: "probe", job: this.id, plot, across, up };
-        return (await scheduler.ask<{ text: string }>(request)).text;
+      probe: async (plot, [across, up]) => {
+        if (this.state.status !== "live") return;
+        return scheduler.ask({ do: "probe", job: this.id, plot, across, up });
       },
     });
     const found = this.view.controls.read();
@@ -65,11 +71,14 @@ export class Figure extends EventTarget {
 
   /** Once the address has had its say, honour what was moved before the script ran. */
   begin(): void {
-    if (Object.keys(this.movedEarly).length) this.set(this.movedEarly);
+    const { movedEarly = {} } = this;
+    this.movedEarly = undefined;
+    if (Object.keys(movedEarly).length) this.set(movedEarly);
   }
 
   /** Hidden controls keep their values, whatever asks. */
   set(changes: Settings): void {
+    if (this.movedEarly) Object.assign(this.movedEarly, changes);
     this.state.settings = { ...this.state.settings, ...this.state.permitted(changes) };
     this.refresh();
   }
@@ -136,6 +145,7 @@ export class Figure extends EventTarget {
   }
 
   pythonFailed(): void {
+    if (this.ready.length && this.state.isCurrent) return;
     this.state.status = "error";
     this.render();
   }
@@ -144,8 +154,8 @@ export class Figure extends EventTarget {
   protected refresh(): void {
     this.state.status = this.scheduler.status === "failed" ? "error" : "busy";
     this.view.say("");
-    this.render();
     this.ask();
+    this.render();
     this.dispatchEvent(new Event("change"));
   }
 
@@ -159,6 +169,13 @@ export class Figure extends EventTarget {
     const { settings, revision } = state;
     const number = ++this.requests;
     this.asked = true;
+    const made = this.ready.find((drawn) => !differing(drawn.settings, settings).length);
+    if (made) {
+      this.scheduler.cancel(this.id);
+      state.shown = { ...made, revision };
+      state.status = "live";
+      return this.render();
+    }
     const failed = (error: unknown) => {
       if (number !== this.requests || this.scheduler.status === "failed") return;
       state.status = "error";

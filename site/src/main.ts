@@ -1,42 +1,56 @@
-// Starts Python and wires the page's parts together.
-import { all, onAction, one } from "./dom";
+// Wires the page's parts together. It runs while the page is still arriving, so that on a slow
+// network each figure is drawn as soon as the text around it.
+import { all } from "./dom";
 import { Figure } from "./figure";
+import { addGuide } from "./guide";
 import { makeLab } from "./lab";
+import { addPlay } from "./play";
 import { Router } from "./router";
-import { Python, type Status } from "./runtime/python";
+import { Python } from "./runtime/python";
 import { Scheduler } from "./scheduler";
-import { addSharing } from "./share";
+import { addDialog, addSharing } from "./share";
 import { addSlides } from "./slides";
+import { StatusBar } from "./status";
 
-const bar = one(document, "[data-runtime]");
-const python = new Python(onStatus);
-const scheduler = new Scheduler(python);
+let bar: StatusBar | undefined;
 const figures = new Map<string, Figure>();
-for (const root of all(document, "[data-figure]")) {
-  const isLab = root.dataset.figure === "lab";
-  const figure = isLab ? makeLab(root, scheduler) : new Figure(root, scheduler);
-  figures.set(figure.id, figure);
-  addSharing(figure);
-}
-
-function onStatus(status: Status): void {
+const python = new Python((status) => {
   scheduler.setStatus(status.state);
-  if (status.state === "loading") one<HTMLProgressElement>(bar, "progress").value = status.fraction;
-  const isNew = status.state === "loading" && status.fraction === 0;
-  if (bar.dataset.runtime === status.state && !isNew) return;
-  bar.dataset.runtime = status.state;
-  one(bar, "[data-status]").textContent =
-    status.state === "failed"
-      ? `The figures cannot change. ${status.cause}`
-      : { loading: "Starting Python…", ready: "Python is running in your browser." }[status.state];
+  if (!bar?.show(status)) return;
   for (const figure of figures.values()) {
     if (status.state === "failed") figure.pythonFailed();
     if (status.state === "loading") figure.restarted();
   }
+});
+const scheduler: Scheduler = new Scheduler(python);
+
+function wakeFigures(): void {
+  const awake = new Set([...figures.values()].map(({ root }) => root));
+  for (const root of all(document, "[data-figure]")) {
+    const isWhole = root.nextSibling || document.readyState !== "loading";
+    if (awake.has(root) || !isWhole) continue;
+    const isLab = root.dataset.figure === "lab";
+    const figure = isLab ? makeLab(root, scheduler) : new Figure(root, scheduler);
+    figures.set(figure.id, figure);
+    figure.addEventListener("change", () => figure.state.status === "error" && bar?.recall());
+    for (const add of [addGuide, addPlay, addSharing]) add(figure);
+  }
 }
 
-onAction(bar, "retry", () => python.start());
-python.start();
-const router = new Router(figures);
-addSlides(router);
-router.start();
+function start(): void {
+  arrivals.disconnect();
+  wakeFigures();
+  addDialog();
+  bar = new StatusBar(() => python.start());
+  python.start();
+  const router = new Router(figures);
+  addSlides(router);
+  router.start();
+}
+
+const arrivals = new MutationObserver(wakeFigures);
+if (document.readyState === "loading") {
+  arrivals.observe(document, { childList: true, subtree: true });
+  document.addEventListener("DOMContentLoaded", start);
+  wakeFigures();
+} else start();

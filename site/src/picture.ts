@@ -48,7 +48,8 @@ async function copy(figure: Figure): Promise<HTMLCanvasElement> {
   context.fillRect(0, 0, sheet.width, sheet.height);
 
   const views = figure.state.shown.scene.plots.map((_, i) => figure.view.plot(i));
-  const filter = (node: Node) => !(node instanceof Element && node.matches(".formula, .probe"));
+  const filter = (node: Node) =>
+    !(node instanceof Element && node.matches(".formula, .probe, .overlay"));
   for (const view of views) view?.sharpen(SCALE);
   for (const [i, part] of parts.entries()) {
     const image = await domToCanvas(part, { scale: SCALE, filter });

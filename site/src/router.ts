@@ -1,5 +1,5 @@
 // The address decides what is on screen: the article, the lab, one slide, or one embedded figure.
-import { all, one } from "./dom";
+import { all } from "./dom";
 import type { Figure } from "./figure";
 import { formatLink, type Link, parseLink } from "./link";
 import { Visit } from "./visit";
@@ -60,11 +60,15 @@ export class Router extends EventTarget {
     else if (!returning && figure && isLink) figure.follow(inPage ? within(figure, link) : link);
     this.record();
 
+    // A link with settings is about its figure, more than about the text above that.
+    const sent = isLink && !returning && !this.place.mode ? figure : undefined;
+    if (inPage && isLink)
+      (sent?.root ?? document.getElementById(link.id))?.focus({ preventScroll: true });
     const move = () => {
       if (returning) scrollTo(0, scroll);
       else if (link.id === "lab") scrollTo(0, 0);
       else if (wasLab && link.id === "top") scrollTo(0, articleScroll);
-      else document.getElementById(link.id)?.scrollIntoView();
+      else (sent?.root ?? document.getElementById(link.id))?.scrollIntoView();
       this.rememberScroll();
     };
     move();
@@ -108,22 +112,17 @@ export class Router extends EventTarget {
 
   private onClick(event: MouseEvent): void {
     const anchor = (event.target as Element).closest<HTMLAnchorElement>("a[href^='#']");
-    if (!anchor || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (!anchor || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey)
+      return;
     const link = parseLink(anchor.hash);
-    const figure = this.figures.get(link.id);
     this.rememberScroll();
-    if (figure && "try" in anchor.dataset) {
-      // A "try this" phrase sets its figure without leaving the paragraph or adding to the history.
-      event.preventDefault();
-      figure.set({ ...figure.state.defaults, ...link.settings });
-      one(figure.root, ".panel").scrollIntoView({ block: "nearest" });
-    } else if (this.place.mode) {
-      event.preventDefault(); // An exercise's link to its figure stays in the presentation.
-      this.clicked = formatLink({ ...link, mode: this.place.mode });
-      location.hash = this.clicked;
-    } else {
-      this.clicked = anchor.hash;
-    }
+    this.clicked = anchor.hash;
+    if (!this.place.mode && !Object.keys(link.settings).length) return;
+    // A browser does nothing for a link to the present address, and a presentation must go on.
+    event.preventDefault();
+    history.pushState(null, "", formatLink({ ...link, mode: this.place.mode }));
+    this.clicked = location.hash;
+    this.arrive();
   }
 }
 

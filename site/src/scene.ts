@@ -24,6 +24,8 @@ export interface Mark {
   y2?: Numbers;
   size?: Numbers;
   text?: string[];
+  key?: string;
+  ids?: Numbers;
 }
 
 export interface Shading {
@@ -37,8 +39,9 @@ export interface Plot {
   y: Axis;
   marks: Mark[];
   shading: Shading | null;
-  drag: { setting: string; x?: Numbers; y?: Numbers; values?: number[] } | null;
+  drag: { setting?: string; up?: string; x?: Numbers; y?: Numbers; values?: number[] } | null;
   probe: boolean;
+  framed: boolean;
 }
 
 export interface Scene {
@@ -53,6 +56,8 @@ export interface Scene {
     /** Differs whenever the lab's rows do. */
     rows?: string;
     notRun?: boolean;
+    /** Where Play stops, if that is before its slider's end. */
+    end?: number;
   };
 }
 

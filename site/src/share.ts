@@ -4,15 +4,24 @@ import type { Figure } from "./figure";
 import { formatLink } from "./link";
 import { savePicture } from "./picture";
 
-const dialog = one<HTMLDialogElement>(document, "dialog");
-const field = one<HTMLTextAreaElement>(dialog, "textarea");
-const options = one<HTMLFormElement>(dialog, "[data-link-options]");
-const said = one(dialog, "[role=status]");
+const parts = () => {
+  const dialog = one<HTMLDialogElement>(document, "dialog");
+  return {
+    dialog,
+    field: one<HTMLTextAreaElement>(dialog, "textarea"),
+    options: one<HTMLFormElement>(dialog, "[data-link-options]"),
+    said: one(dialog, "[role=status]"),
+  };
+};
 
-onAction(dialog, "close", () => dialog.close());
-onAction(dialog, "copy", copy);
+export function addDialog(): void {
+  const { dialog } = parts();
+  onAction(dialog, "close", () => dialog.close());
+  onAction(dialog, "copy", copy);
+}
 
 async function copy(): Promise<void> {
+  const { field, said } = parts();
   field.select();
   try {
     await navigator.clipboard.writeText(field.value);
@@ -24,6 +33,7 @@ async function copy(): Promise<void> {
 }
 
 export function offerText(title: string, text: string, isLink = false): void {
+  const { dialog, field, options } = parts();
   one(dialog, "h2").textContent = title;
   field.value = text;
   field.rows = isLink ? 4 : 16;
@@ -33,6 +43,7 @@ export function offerText(title: string, text: string, isLink = false): void {
 }
 
 function offerLink(figure: Figure): void {
+  const { field, options, said } = parts();
   const boxes = all(figure.root, "[data-control]").map((control) => {
     const name = control.dataset.control ?? "";
     const box = Object.assign(document.createElement("input"), { type: "checkbox", name: "hide" });
@@ -67,7 +78,28 @@ async function saveResults(figure: Figure): Promise<void> {
   save(`${figure.name}.csv`, text, "text/csv");
 }
 
+/** The menu closes as menus do: on Escape, on a click elsewhere, and once something is taken. */
+function closeWhenDone(menu: HTMLDetailsElement): void {
+  document.addEventListener(
+    "click",
+    ({ target }) => {
+      const isDone = (target as Element).closest("button:not(.seed *)");
+      if (!menu.open || (menu.contains(target as Node) && !isDone)) return;
+      if (menu.contains(document.activeElement)) one(menu, "summary").focus();
+      menu.open = false;
+    },
+    true,
+  );
+  menu.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || !menu.open) return;
+    event.stopPropagation();
+    menu.open = false;
+    one(menu, "summary").focus();
+  });
+}
+
 export function addSharing(figure: Figure): void {
+  closeWhenDone(one(figure.root, ".menu"));
   onAction(figure.root, "link", () => offerLink(figure));
   onAction(figure.root, "png", () => figure.attempt(() => savePicture(figure)));
   onAction(figure.root, "csv", () => figure.attempt(() => saveResults(figure)));

@@ -57,5 +57,8 @@ export class FigureState implements Choices {
 
 /** The names in `these` whose values are not those in `others`. Links hold every value as text. */
 export function differing(these: Settings, others: Settings): string[] {
-  return Object.keys(these).filter((name) => String(these[name]) !== String(others[name]));
+  return Object.keys(these).filter((name) => {
+    const [one, other] = [String(these[name]), String(others[name])];
+    return one !== other && (!one || Number(one) !== Number(other));
+  });
 }

@@ -2,22 +2,25 @@
 import { Controls } from "./controls";
 import { all, one, patch } from "./dom";
 import { PlotView } from "./draw/plot";
-import { formatLink, parseLink } from "./link";
+import type { Answer, Spot } from "./draw/probe";
+import { formatLink } from "./link";
 import type { Scene, Settings } from "./scene";
-import type { FigureState } from "./state";
+import { differing, type FigureState } from "./state";
 
 /** Numbers may trail a moving control by this long. After that they are taken off show. */
 const LAG_MS = 300;
 
 interface Handlers {
   set(changes: Settings): void;
-  probe(plot: number, across: number, up: number): Promise<string>;
+  probe(plot: number, spot: Spot): Promise<Answer | undefined>;
 }
 
 export class FigureView {
   readonly controls: Controls;
   private readonly plots = new WeakMap<HTMLElement, PlotView>();
   private scene?: Scene;
+  /** Whether the scene on its way follows a moving hand, and so must not be held up. */
+  private dragging = false;
   private lag?: ReturnType<typeof setTimeout>;
 
   constructor(
@@ -25,7 +28,14 @@ export class FigureView {
     private readonly state: FigureState,
     private readonly handlers: Handlers,
   ) {
-    this.controls = new Controls(root, handlers.set);
+    this.controls = new Controls(root, (changes, isDrag) => {
+      this.dragging = isDrag;
+      handlers.set(changes);
+    });
+    root.addEventListener("pointermove", ({ buttons, target }) => {
+      if (buttons && (target as Element).closest(".panels")) this.dragging = true;
+    });
+    root.addEventListener("focusin", ({ target }) => this.uncover(target as Element));
     root.addEventListener("submit", (event) => event.preventDefault());
     // Safari does not focus a tapped button, and the focus is what shows a chip's formula.
     root.addEventListener("click", ({ target }) =>
@@ -40,7 +50,10 @@ export class FigureView {
     this.controls.show(state.settings);
     this.offerControls();
     if (root.dataset.state !== state.status) root.dataset.state = state.status;
-    if (state.status !== "busy") this.progress(0);
+    if (state.status !== "busy") {
+      this.progress(0);
+      this.dragging = false;
+    }
 
     if (state.isCurrent || !promptly || state.status === "error") {
       this.endLag();
@@ -65,12 +78,38 @@ export class FigureView {
     return element ? this.plots.get(element) : undefined;
   }
 
+  /** Ring the marks with these keys, and outline the chips with these names. */
+  pointOut(names: string[]): void {
+    for (const plot of this.everyPlot()) plot.overlay.ring(names);
+    for (const chip of all(this.root, "[data-metric]")) {
+      chip.classList.toggle("pointed", names.includes(chip.dataset.metric ?? ""));
+    }
+  }
+
+  private everyPlot(): PlotView[] {
+    return all(this.root, "[data-plot]").flatMap((element) => this.plots.get(element) ?? []);
+  }
+
+  /** A browser scrolls the focus into the window, but may leave it under a panel that has stuck. */
+  private uncover(focus: Element): void {
+    if (!focus.matches(":focus-visible")) return;
+    const stuck = all(this.root, ".panels, .panel").find(
+      (panel) => getComputedStyle(panel).position === "sticky" && panel.offsetHeight,
+    );
+    if (!stuck || stuck.contains(focus)) return;
+    requestAnimationFrame(() => {
+      const [cover, box] = [stuck, focus].map((element) => element.getBoundingClientRect());
+      if (box.top < cover.bottom && box.bottom > cover.top)
+        scrollBy(0, box.top - cover.bottom - 32);
+    });
+  }
+
   private endLag(): void {
     clearTimeout(this.lag);
     this.lag = undefined;
   }
 
-  /** Offer nothing that would move a hidden control: no phrase, tool or handle on a plot. */
+  /** Offer nothing that would move a hidden control: no tool, and no handle on a plot. */
   private offerControls(): void {
     const { state, root } = this;
     for (const control of all(root, "[data-control]")) {
@@ -81,29 +120,21 @@ export class FigureView {
     for (const tool of all(root, "[data-needs]")) {
       tool.classList.toggle("barred", !state.allows(JSON.parse(tool.dataset.needs ?? "")));
     }
-    for (const phrase of all<HTMLAnchorElement>(root, "[data-try]")) {
-      const link = phrase.dataset.try ?? "";
-      const { v: _, ...settings } = parseLink(link).settings;
-      if (!state.allows(settings)) phrase.removeAttribute("href");
-      else if (!phrase.href) phrase.href = link;
-    }
-    for (const caption of all(root, "figcaption:has([data-try])")) {
-      caption.hidden = !caption.querySelector("[data-try][href]");
-    }
     state.shown.scene.plots.forEach(({ drag }, i) => {
-      this.plot(i)?.allowDrag(!state.hidden.includes(drag?.setting ?? ""));
+      const moved = [drag?.setting, drag?.up];
+      this.plot(i)?.allowDrag(moved.some((name) => name && !state.hidden.includes(name)));
     });
   }
 
   private draw(scene: Scene): void {
-    const isFirst = !this.scene; // and then the plots have no size yet
+    const motion = this.scene && (this.dragging ? "ids" : "all"); // At first, plots have no size.
     this.scene = scene;
     this.endLag();
     for (const [name, html] of Object.entries(scene.html ?? {})) {
       patch(one(this.root, `[data-region="${name}"]`), html);
     }
     all(this.root, "[data-plot]").forEach((element, i) => {
-      (this.plots.get(element) ?? this.addPlot(element, i)).show(scene.plots[i], !isFirst);
+      (this.plots.get(element) ?? this.addPlot(element, i)).show(scene.plots[i], motion);
     });
     const link = this.root.querySelector<HTMLAnchorElement>("a[data-lab-link]");
     if (link && scene.lab) link.href = formatLink({ id: "lab", settings: scene.lab });
@@ -111,11 +142,17 @@ export class FigureView {
 
   private addPlot(element: HTMLElement, number: number): PlotView {
     const plot = new PlotView(element, {
-      drag: (name, value) => {
-        const stop = this.controls.snap(name, value);
-        if (stop !== this.state.settings[name]) this.handlers.set({ [name]: stop });
+      drag: (values) => {
+        const stops = Object.entries(values).map(([n, value]) => [n, this.controls.snap(n, value)]);
+        const changes = Object.fromEntries(stops);
+        if (!differing(changes, this.state.settings).length) return;
+        this.dragging = true;
+        this.handlers.set(changes);
       },
-      probe: (across, up) => this.handlers.probe(number, across, up),
+      probe: (spot) => this.handlers.probe(number, spot),
+      link: (id) => {
+        for (const each of this.everyPlot()) each.overlay.light(id);
+      },
     });
     this.plots.set(element, plot);
     return plot;

@@ -37,7 +37,7 @@ class FigureOnPage:
 
     def set(self, **settings):
         for name, value in settings.items():
-            control = self.control(name)
+            control = self.unfold(self.control(name))
             kind = control.first.evaluate("input => input.type")
             if kind == "radio":
                 control.and_(self.page.locator(f'[value="{value}"]')).check()
@@ -52,8 +52,22 @@ class FigureOnPage:
         return self.live()
 
     def press(self, action):
-        self.root.locator(f'[data-action="{action}"]').click()
+        self.unfold(self.root.locator(f'[data-action="{action}"]')).click()
         return self
+
+    def unfold(self, control):
+        """Open the menu, if the control is in it, or else close it."""
+        control.first.evaluate(
+            """control => {
+                const menu = control.closest("[data-figure]").querySelector(".menu");
+                menu.open = menu.contains(control);
+            }"""
+        )
+        return control
+
+    def step(self, label):
+        self.root.locator(".steps").get_by_text(label, exact=True).click()
+        return self.live()
 
     def download(self, action):
         with self.page.expect_download() as started:

@@ -107,13 +107,6 @@ def test_a_scene_is_plain_data_in_the_vocabulary_that_it_is_given(name):
     assert "{" not in "".join(labels)
 
 
-def test_a_map_says_what_is_under_the_pointer():
-    whole, close_up = (panel.plot for panel in draw("smote").panels)
-    score = whole.shading.score[192, 64]
-    assert whole.describe(0.25, 0.75) == f"Score {score:.3f} at pitch 2.5, ring time 7.5"
-    assert close_up.describe(0.5, 0.5) == whole.describe(0.25, 0.75)
-
-
 def printed_by(script, capsys):
     exec(script, {})
     lines = map(str.split, capsys.readouterr().out.splitlines())

@@ -1,13 +1,15 @@
 """The article's figures. Importing a module lists its figures."""
 
-from cart.figures.article import (
+from cart.figures.article import (  # noqa: F401
+    forest,
+    leakage,
+    opening,
     payoffs,
+    real,
     rebalance,
     scores,
+    smote,
     split,
     thresholds,
     uncertainty,
-    validation,
 )
-
-__all__ = ["payoffs", "rebalance", "scores", "split", "thresholds", "uncertainty", "validation"]

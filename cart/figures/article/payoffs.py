@@ -12,14 +12,19 @@ from cart.figures.context import Context
 from cart.figures.controls import PAYOFFS, PREVALENCE, REMEDY, THRESHOLD
 from cart.figures.registry import figure
 from cart.figures.settings import Slider
+from cart.figures.vocabulary import Vocabulary
 from cart.metrics import Confusion, Payoffs, net_benefit
-from cart.scene import Axis, Chip, Drag, Mark, Panel, Plot, Scene
-from cart.scene.formats import decimal, percent, share
+from cart.metrics.confusion import CELLS
+from cart.scene import Axis, Chip, Drag, Mark, Panel, Plot, Scene, markup
+from cart.scene.formats import exact, percent, share, significant, whole
 from cart.steps import Steps
 
 # Derived from the totals in Wong et al. (2021): 38,455 stays, 2,552 with sepsis, 1,709 of those
 # missed, and 6,971 alerts.
 SEPSIS = Confusion(tp=2552 - 1709, fn=1709, fp=6971 - 843, tn=38455 - 2552 - (6971 - 843))
+MOVE = Drag("threshold")
+EQUAL_RATES = "Both classes are called equally well, so accuracy happens to stay where it is."
+PEOPLE = 1_000_000  # so many that every count is whole, at any stop of the sliders
 
 
 @figure(
@@ -39,36 +44,43 @@ def payoff(
     result = yield from context.run(sample, strategy)
     sweep, implied = result.test.sweep, payoffs.implied_threshold
     best = tuning(context.cache, sample, result).tuned_threshold(payoffs)  # not on the test rows
-    along, now = sweep.along(charts.STOPS), sweep.at(threshold)
-    gain, across = payoffs.expected(along), Axis("Threshold", 0, 1)
+    now, at_best = result.test.calls(threshold), min(best, 1)
+    stops = np.sort(np.append(charts.STOPS, [at_best, threshold]))
+    along, across = sweep.along(stops), Axis("Threshold", 0, 1)
+    gain, paid = payoffs.expected(along), payoffs.expected(now)
+    most = payoffs.expected(sweep.at(best))
 
     # Flagging everything can cost so much that it would flatten the rest of the curve.
-    top, low = float(gain.max()), float(min(gain[4:].min(), payoffs.expected(now)))
-    pad = 0.12 * (top - low) or 1
-    up = Axis("", low - pad, top + pad)
+    top, low = max(gain.max(), paid), min(gain[stops >= 0.02].min(), paid, most)
+    pad = 0.12 * float(top - low) or 1
+    up = Axis("", float(low - pad), float(top + 1.5 * pad))
     marks = [
         charts.rule_at(implied, up, "accent"),
-        charts.rule_at(min(best, 1), up, "best"),
-        Mark("line", "main", charts.STOPS, gain),
-        Mark("points", "handle", threshold, payoffs.expected(now)),
+        Mark("text", "accent strong after above", implied, up.low, text=["Implied"]),
+        Mark("line", "main", stops, gain),
+        Mark("points", "best large", at_best, most, key="best"),
+        Mark("text", "best strong above", at_best, most + pad / 5, text=["Best"]),
+        Mark("points", "handle", threshold, paid, key="handle"),
     ]
-    flag_all = sweep.along(np.zeros(len(charts.STOPS)))
+    benefit = net_benefit(now, threshold)
+    floor = np.fmin(-0.4 * prevalence, 1.2 * benefit)
+    benefit_axis = Axis("", float(floor), 1.1 * prevalence)
+    flag_all = net_benefit(sweep.along(np.zeros(len(stops))), stops).clip(2 * floor)
     benefits = [
         Mark("line", "guide", [0, 1], 0),
-        Mark("line", "ghost", charts.STOPS[:-1], net_benefit(flag_all, charts.STOPS)[:-1].clip(-1)),
-        Mark("line", "main", charts.STOPS, net_benefit(along, charts.STOPS).clip(-1)),
-        Mark("points", "handle", threshold, net_benefit(now, threshold)),
+        Mark("line", "ghost", stops, flag_all),
+        Mark("line", "main", stops, net_benefit(along, stops).clip(2 * floor)),
+        Mark("points", "handle", threshold, benefit, key="benefit"),
     ]
-    benefit_axis = Axis("", -0.4 * prevalence, 1.1 * prevalence)
 
     alarm, miss = payoffs.tn - payoffs.fp, payoffs.tp - payoffs.fn
     why = f"cost of an alarm ÷ (that + cost of a miss) = {alarm:g} ÷ ({alarm:g} + {miss:g})"
     if math.isnan(implied):
         why = "Undefined, because a wrong call pays more than the right one, or no call matters."
-    best_text = "flag none" if math.isinf(best) else decimal(best)
+    best_text = "flag none" if math.isinf(best) else "flag all" if best == 0 else significant(best)
     how = f"The threshold that paid most on a separate set of tuning {words.cases}."
     chips = [
-        Chip("implied", "Implied threshold", implied, decimal(implied), why),
+        Chip("implied", "Implied threshold", implied, significant(implied), why),
         Chip("best", "Best threshold", best, best_text, how),
         payoff_chip(payoffs, now),
         *metric_chips(now, "accuracy"),
@@ -77,16 +89,15 @@ def payoff(
     worth = {"best_payoff": best, "implied_payoff": threshold if math.isnan(implied) else implied}
     return Scene(
         [
-            Panel(f"Payoff per {words.case}", Plot(across, up, marks, drag=Drag("threshold"))),
-            Panel("Net benefit", Plot(across, benefit_axis, benefits, drag=Drag("threshold"))),
+            Panel(f"Payoff per {words.case}", Plot(across, up, marks, drag=MOVE)),
+            _priced(now, payoffs, words),
+            Panel("Net benefit", Plot(across, benefit_axis, benefits, drag=MOVE, aspect=1.75)),
         ],
         f"At a threshold of {threshold:g}. {spoken(chips)}",
         chips,
         {
             "line main": "The forest",
             "handle": "Your threshold",
-            "line accent": "Implied",
-            "best": "Best",
             "line ghost": f"Flag every {words.case}",
             "line guide": "Flag none",
         },
@@ -94,20 +105,28 @@ def payoff(
     )
 
 
+def _priced(calls: Confusion, payoffs: Payoffs, words: Vocabulary) -> Panel:
+    """The confusion matrix, with each count times its payoff."""
+    cells = {c: f"{whole(getattr(calls, c))} × {exact(getattr(payoffs, c))}" for c in CELLS}
+    title = f"{whole(calls.total)} new {words.cases}, times their payoffs"
+    return Panel(title, html=markup.matrix(cells, *words.classes), name="priced")
+
+
 @figure(
     PREVALENCE.but(label="Share who are ill", default=0.1),
-    Slider("sensitivity", "Sensitivity (recall)", 0.9, 0, 1, 0.01, percent=True),
-    Slider("specificity", "Specificity", 0.9, 0, 1, 0.01, percent=True),
+    Slider("sensitivity", "Sensitivity (recall)", 0.8, 0, 1, 0.01, percent=True),
+    Slider("specificity", "Specificity", 0.95, 0, 1, 0.01, percent=True),
     shows=[Confusion.at_prevalence],
 )
 def shift(
     context: Context, prevalence: float, sensitivity: float, specificity: float, seed: int
 ) -> Scene:
-    """One test, given to 1,000 people. The seed only shuffles the crowd."""
-    half = {"tp": sensitivity, "fn": 1 - sensitivity, "fp": 1 - specificity, "tn": specificity}
-    calls = Confusion(**{cell: 500 * rate for cell, rate in half.items()}).at_prevalence(prevalence)
+    """One test, given to a million people. The seed only shuffles the crowd."""
+    sick = round(PEOPLE * prevalence)
+    found, passed = round(sick * sensitivity), round((PEOPLE - sick) * specificity)
+    calls = Confusion(tp=found, fn=sick - found, fp=PEOPLE - sick - passed, tn=passed)
 
-    ends = np.rint(np.cumsum([calls.tp, calls.fp, calls.fn, calls.tn]))
+    ends = np.rint(np.cumsum([calls.tp, calls.fp, calls.fn, calls.tn]) / (PEOPLE / 1000))
     cell = ends.searchsorted(np.arange(1000), side="right")
     ill, flagged = cell % 2 == 0, int(ends[1])
     rng = np.random.default_rng(seed)
@@ -115,9 +134,9 @@ def shift(
     row, column = np.divmod(seat, 40)
     full, rest = divmod(flagged, 40)
     crowd = [
-        Mark("boxes", "region", 0, [0, -full], [40, rest], [-full, -full - 1]),
-        Mark("points", "negative person", column[~ill] + 0.5, -row[~ill] - 0.5),
-        Mark("points", "positive person", column[ill] + 0.5, -row[ill] - 0.5),
+        Mark("boxes", "region", 0, [0, -full], [40, rest], [-full, -full - 1], key="flagged"),
+        Mark("points", "negative person", column[~ill] + 0.5, -row[~ill] - 0.5, size=0.77),
+        Mark("points", "positive person", column[ill] + 0.5, -row[ill] - 0.5, size=0.95),
     ]
     plot = Plot(Axis("", 0, 40, ticks={}), Axis("", -25, 0, ticks={}), crowd, aspect=1.3)
 
@@ -125,10 +144,11 @@ def shift(
     fixed = metric_chips(calls, "balanced_accuracy", "informedness", "lr_positive", "lr_negative")
     return Scene(
         [
-            Panel(f"1,000 people, of whom the test flags {flagged:,}", plot),
+            Panel(f"A million people: the test flags {whole(calls.tp + calls.fp)}", plot),
             Panel("These move with prevalence", chips=moving),
             Panel("These do not", chips=fixed),
         ],
         f"With {share(prevalence)} of people ill. {spoken(moving + fixed)}",
-        legend={"box positive": "Ill", "box negative": "Well", "region": "Flagged by the test"},
+        legend={"box positive": "1,000 ill", "box negative": "1,000 well", "region": "Flagged"},
+        notes=[EQUAL_RATES] if sensitivity == specificity else [],
     )

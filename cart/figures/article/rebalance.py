@@ -1,4 +1,4 @@
-"""Part 2: weights, balanced bags and synthetic points."""
+"""Part 2: weights and balanced bags."""
 
 from itertools import islice
 
@@ -8,18 +8,16 @@ from cart.checks import Flags, Floats
 from cart.data.populations import Population
 from cart.evaluate import Sample, tuning
 from cart.evaluate.remedies import model_for, prepare
-from cart.figures import charts
+from cart.figures.article.nodes import nodes_of, score_grid
 from cart.figures.chips import average_precision_chip, metric_chips, spoken
 from cart.figures.context import Context, lab_settings
-from cart.figures.controls import BEST, CUT, NEIGHBOURS, PREVALENCE, RAW, REMEDY, SHAPE, TREES
-from cart.figures.maps import Plane, class_points, close_up, map_legend, points, training_points
+from cart.figures.controls import BEST, CUT, PREVALENCE, RAW, REMEDY, SHAPE, TREES
+from cart.figures.maps import Plane, class_points, flagged_spot, map_legend, points, tracked
 from cart.figures.registry import figure
-from cart.figures.settings import Choice, Slider, Toggle
+from cart.figures.settings import Toggle
 from cart.figures.vocabulary import capital
 from cart.models.forest import draw_bags
-from cart.resample import adasyn_points, smote_points, tomek_links
-from cart.resample.synthetic import interpolate
-from cart.scene import Axis, Chip, Drag, Mark, Panel, Plot, Scene
+from cart.scene import Axis, Chip, Panel, Scene, Shading
 from cart.scene.formats import percent
 from cart.steps import Steps, part
 
@@ -46,10 +44,11 @@ def strategies(
         # With both classes counting equally, it is best to flag any risk above the prevalence.
         score = context.paint(result, cells=128)
         plot = context.score_map(result, threshold, False, best, marks, score, best_at=prevalence)
-        chips = metric_chips(result.test.sweep.at(threshold), "g_mean", "recall", "precision")
+        chips = metric_chips(result.test.calls(threshold), "g_mean", "recall", "precision")
         chips.append(average_precision_chip(result.test.sweep, short=True))
         title = f"{label} at {threshold:.2g}"
-        panels.append(Panel(title, plot._replace(x=BARE, y=BARE), chips, name=remedy))
+        named = [*marks, *flagged_spot(plot, score >= threshold, remedy)]
+        panels.append(Panel(title, plot._replace(x=BARE, y=BARE, marks=named), chips, name=remedy))
         facts[f"{remedy}_threshold"] = threshold
     legend = map_legend(plot, words.classes)
     legend["negative"] += " (a quarter shown)"
@@ -64,7 +63,7 @@ def strategies(
 
 @figure(
     TREES.but(default=25),
-    Toggle("bag", "Show only the newest tree’s bag", False),
+    Toggle("bag", "On the forest’s map, only the newest bag", False),
     RAW.but(default=True),
     BEST,
     shows=[draw_bags],
@@ -86,26 +85,31 @@ def bagging(
     ]
     plot = context.score_map(result, 0.5, raw, best, marks, best_at=result.data.prevalence)
 
-    up, now = charts.unit_axis(""), coverage[trees - 1]
-    growth = [
-        charts.rule_at(trees, up),
-        Mark("line", "main", np.arange(len(coverage)) + 1, coverage),
-        Mark("points", "main", trees, now),
+    (drawn,) = np.nonzero(bags[trees - 1] & ~y)
+    in_bag = [
+        points("unused", X[~bags[trees - 1]]),
+        tracked("negative huge", X[drawn], drawn)._replace(size=1.3, key="bag"),
+        points("positive", X[y])._replace(key=""),
     ]
-    chart = Plot(Axis("Trees", 0, TREES.high), up, growth, drag=Drag("trees"))
+    leaves = Shading(score_grid(nodes_of(result.model.trees_, trees - 1), 200), 0.5, raw)
+    blank = Plane(words).blank
+    in_bag += flagged_spot(blank, leaves.score >= 0.5, "leaves")
+    newest = blank._replace(marks=in_bag, shading=leaves)
+
+    now = coverage[trees - 1]
     counts = f"{(seen[trees - 1] & ~y).sum():,} ÷ {(~y).sum():,}"
     formula = f"in some bag ÷ all {words.negative} = {counts}"
     chips = [
         average_precision_chip(result.test.sweep),
         Chip("seen", f"{negative} {words.cases} seen", now, percent(now), formula),
-        *metric_chips(result.test.sweep.at(0.5), "recall", "precision"),
+        *metric_chips(result.test.calls(0.5), "recall", "precision"),
     ]
     legend = map_legend(plot, words.classes)
     legend |= {"negative": f"{negative}, in a bag", "unused": f"{negative}, left out"}
     return Scene(
         [
-            Panel("The trees’ mean score", plot),
-            Panel(f"{negative} {words.cases} that some tree has seen", chart),
+            Panel(f"Tree {trees}, on its bag of {bags[0].sum()} {words.cases}", newest),
+            Panel(f"The forest: the mean of {trees} tree{'s' * (trees > 1)}", plot),
         ],
         f"A forest of {trees} undersampled trees. {spoken(chips)}",
         chips,
@@ -121,63 +125,3 @@ def _every_bag(sample: Sample) -> tuple[Flags, Flags, Floats]:
     bags = np.array(list(islice(draw_bags(y, "rus", sample.seed), int(TREES.high)))) > 0
     seen = np.logical_or.accumulate(bags)  # (trees, rows)
     return bags, seen, seen[:, ~y].mean(axis=1)
-
-
-@figure(
-    Toggle("smote", "Add synthetic {cases}", True),
-    Choice("method", "Made by", "smote", {"smote": "SMOTE", "adasyn": "ADASYN"}),
-    NEIGHBOURS,
-    Slider("positives", "Real {positive} {cases}", 24, 1, 60),
-    Toggle("tomek", "Remove Tomek links", False),
-    Toggle("points", "Show synthetic {cases}", True),
-    BEST,
-    shows=[smote_points, interpolate, adasyn_points, tomek_links],
-)
-def smote(
-    context: Context,
-    smote: bool,
-    method: str,
-    k: int,
-    positives: int,
-    tomek: bool,
-    points: bool,
-    best: bool,
-    seed: int,
-) -> Steps[Scene]:
-    """Make up positives between real ones until the classes balance, then train."""
-    words = context.words
-    sample = Sample(Population("clusters", positives / 200, overlap=1.3), seed, rows=200)
-    result = yield from context.run(sample, method if smote else "plain", k=k, tomek=tomek)
-    (X, y), rows = result.data.train, result.prepared
-
-    marks = training_points(result, Plane(words))
-    marks = [mark for mark in marks if points or mark.style != "synthetic"]
-    marks[0] = marks[0]._replace(size=1.5)
-    upper_left = X[:, 1] > X[:, 0]  # the diagonal parts the two clusters
-    made = bridges = 0
-    if (new := rows.synthetic) is not None:
-        made = len(new.points)
-        bridges = int((upper_left[new.parent] != upper_left[new.partner]).sum())
-        if points and made:
-            pairs = np.array(sorted({*zip(new.parent.tolist(), new.partner.tolist(), strict=True)}))
-            marks.insert(1, Mark("segments", "synthetic", *X[pairs[:, 0]].T, *X[pairs[:, 1]].T))
-    removed = 0 if rows.removed is None else len(rows.removed)
-
-    plot = context.score_map(result, 0.5, best=best, marks=marks)
-    chips = metric_chips(result.test.sweep.at(0.5), "recall", "precision")
-    chips.append(average_precision_chip(result.test.sweep))
-    tally = f"{made} synthetic {words.cases}, of which {bridges} bridge the clusters"
-    tally += f"; {removed} removed."
-    chips.append(Chip("synthetic", "Added, removed", made, f"+{made}  −{removed}", tally))
-    return Scene(
-        [
-            Panel(f"The {words.cases} that the forest trains on", plot),
-            Panel("The upper left, close up", close_up(plot)),
-        ],
-        f"{positives} real {words.positive} {words.cases}. {tally} {spoken(chips[:3])}",
-        chips,
-        map_legend(plot, words.classes),
-        rows.notes,
-        {"bridges": bridges, "removed": removed, "small": (y & upper_left).sum()},
-        lab=lab_settings(result, k=k, best=best),
-    )

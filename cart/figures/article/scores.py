@@ -9,7 +9,7 @@ from cart.figures import charts
 from cart.figures.chips import brier_chip, metric_chips, spoken
 from cart.figures.context import Context, lab_settings
 from cart.figures.controls import BEST, BOOSTERS, PREVALENCE, REMEDY
-from cart.figures.maps import map_legend
+from cart.figures.maps import map_legend, spot_around, tracked
 from cart.figures.registry import figure
 from cart.figures.settings import Choice, Slider, titled
 from cart.figures.vocabulary import capital
@@ -38,17 +38,29 @@ def boosting(context: Context, trees: int, model: str, best: bool, seed: int) ->
     now = min(trees, len(pull)) - 1
     size = np.sqrt(pull[now] * len(y)).clip(0.35, 4)
     marks = [
-        Mark("points", "negative large", X[~y, 0], X[~y, 1], size=size[~y]),
-        Mark("points", "positive small", X[y, 0], X[y, 1], size=size[y]),
+        tracked(style, X[rows], np.flatnonzero(rows))._replace(size=size[rows])
+        for style, rows in {"negative large": ~y, "positive small": y}.items()
     ]
+    marks.append(spot_around(X[np.argsort(-pull[now], kind="stable")[:10]], "heaviest"))
     plot = context.score_map(result, 0.5, best=best, marks=marks)
 
     rounds, up = np.arange(len(pull)) + 1, charts.unit_axis("")
+    names = {
+        "positive": (positives[:45].max() + 0.05, f"The {y.sum()} {words.positive}"),
+        "negative": (
+            hardest[30:].min(initial=0.5) - 0.05,
+            f"The {y.sum()} hardest {words.negative}",
+        ),
+        "muted": (y.mean() - 0.04, "An even share"),
+    }
     lines = [
         charts.rule_at(trees, up),
         Mark("line", "guide", [0, ROUNDS], y.mean()),
         Mark("line", "positive", rounds, positives),
         Mark("line", "negative", rounds, hardest),
+        Mark("points", "positive large", now + 1, positives[now], key="rare"),
+        Mark("points", "negative huge", now + 1, hardest[now], size=1.7, key="hard"),
+        *charts.line_labels(0.7 * ROUNDS, up, names),
     ]
     what = "weight" if model == "adaboost" else "residual"
     formula = f"their {what} ÷ that of all {len(y)} {words.cases}"
@@ -60,7 +72,7 @@ def boosting(context: Context, trees: int, model: str, best: bool, seed: int) ->
             ("hardest_pull", f"Pull of hardest {words.negative}", hardest),
         ]
     ]
-    chips += metric_chips(result.test.sweep.at(0.5), "recall", "precision")
+    chips += metric_chips(result.test.calls(0.5), "recall", "precision")
     return Scene(
         [
             Panel(f"{capital(words.cases)} sized by {what}", plot),
@@ -68,12 +80,7 @@ def boosting(context: Context, trees: int, model: str, best: bool, seed: int) ->
         ],
         f"After {trees} rounds of boosting. {spoken(chips)}",
         chips,
-        {
-            **map_legend(plot, words.classes),
-            "line positive": f"The {y.sum()} {words.positive}",
-            "line negative": f"The {y.sum()} hardest {words.negative}",
-            "line guide": "An even share",
-        },
+        map_legend(plot, words.classes),
         facts={"positives": y.sum(), "rows": len(y)},
         lab=lab_settings(result, best=best),
     )
@@ -123,7 +130,7 @@ def calibration(
     formula = f"scoring every {words.case} at the prevalence = {working}"
     chips = [
         Chip("mean_score", "Mean score", mean, percent(mean), aim),
-        *metric_chips(result.test.sweep.at(0), "prevalence"),
+        *metric_chips(result.test.calls(0), "prevalence"),
         brier_chip(result.test.y, score, weight),
         Chip("brier_baseline", "Brier baseline", plain, decimal(plain, 4), formula),
     ]
@@ -133,7 +140,7 @@ def calibration(
         [Panel("Reliability curve", curve), Panel("The scores on the map", plot)],
         f"How far the scores can be read as probabilities. {spoken(chips)}",
         chips,
-        {"line main": "These scores", "line guide": "Calibrated"} | map_legend(plot, words.classes),
+        map_legend(plot, words.classes),
         [] if correction == "none" else ["The lab opens with these scores uncorrected."],
         lab=lab_settings(result, raw=True, best=best),
     )

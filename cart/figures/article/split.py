@@ -1,135 +1,199 @@
-"""Part 1: one tree on one measurement, small enough to follow by eye."""
+"""Part 1: one tree, grown a cut at a time. The reader tries each cut before the tree does."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from cart.checks import Floats
-from cart.data.populations import Population
+from cart.checks import Flags, Floats
+from cart.data.populations import Population, Rows
 from cart.figures import charts
+from cart.figures.article.diagram import diagram
+from cart.figures.article.nodes import Node, cut_lines, nodes_of, rectangles, score_grid
 from cart.figures.chips import spoken
 from cart.figures.context import Context
-from cart.figures.maps import SIDE, Plane
+from cart.figures.maps import SIDE, Plane, class_points
 from cart.figures.registry import figure
-from cart.figures.settings import Slider
+from cart.figures.settings import Choice, Slider
 from cart.figures.vocabulary import Vocabulary
 from cart.models import DecisionTree
-from cart.models.grow import gini, gini_gain, grow, precise_gain
-from cart.models.trees import Trees
-from cart.scene import Axis, Chip, Drag, Mark, Panel, Plot, Scene
+from cart.models.grow import gini, gini_gain, grow
+from cart.scene import Axis, Chip, Drag, Mark, Panel, Plot, Scene, Shading
 from cart.scene.formats import decimal
 
 POPULATION, ROWS = Population("island", 0.1, overlap=1.3), 200
-ALONG = np.linspace(0, SIDE, 401)
+GROWN = "The tree is grown, so these numbers are its last cut’s. Take a cut back to try your own."
+STOPS = np.arange(20 * SIDE + 1) / 20  # where the reader's cut can stand
+
+
+def split_rows(seed: int) -> Rows:
+    """Measured to one decimal, so that a stop of the slider lies midway between any two."""
+    X, y = POPULATION.sample(ROWS, seed)
+    return Rows(X.round(1).clip(0.1, SIDE - 0.1), y)
 
 
 @figure(
-    Slider("cut", "Your cut", 4.0, 0, SIDE, 0.05),
+    Slider("cuts", "Cuts that the tree has made", 0, 0, 7),
+    Choice("axis", "Your cut is by", "x", {"x": "{x}", "y": "{y}"}),
+    Slider("cut", "At", 4.0, 0, SIDE, 0.05),
     Slider("weight", "Weight of a {positive} {case}", 1, 1, 20),
-    Slider("depth", "Depth of the tree", 2, 1, 3),
+    Slider("depth", "Greatest depth", 3, 1, 3),
     shows=[gini, gini_gain, grow],
 )
-def split(context: Context, cut: float, weight: int, depth: int, seed: int) -> Scene:
-    """Score every cut along the first axis, and grow the tree that always takes the best."""
-    words = context.words
-    X, y = POPULATION.sample(ROWS, seed)
-    x, weights = X[:, 0], np.where(y, weight, 1.0)
-    trees, score = context.cache.call(_tree, weight, depth, seed)
-    root_cut = float(trees.threshold[0])
+def split(
+    context: Context, axis: str, cut: float, cuts: int, weight: int, depth: int, seed: int
+) -> Scene:
+    """Show the tree's first cuts, and score every cut of the node that comes next."""
+    words, column = context.words, "xy".index(axis)
+    X, y = split_rows(seed)
+    weights = np.where(y, weight, 1.0)
+    tree = context.cache.call(_tree, weight, depth, seed)
+    to_cut = [node for node in tree if node.threshold is not None]
+    made = {node.number for node in to_cut[:cuts]}
+    nodes = [
+        node if node.number in made else node._replace(threshold=None)
+        for node in tree
+        if node.number == 1 or node.number // 2 in made
+    ]
+    leaves = [node for node in nodes if node.threshold is None]
+    is_grown = cuts >= len(to_cut)
+    node = to_cut[min(cuts, len(to_cut) - 1)]
+    best_column, best_cut = node.column, node.threshold or 0.0
+    if is_grown:  # there is no cut left to try, so the numbers are those of the tree's last
+        column, cut = best_column, best_cut
 
-    goes_left: Any = x <= np.append(ALONG, [root_cut, cut])[:, None]  # (cuts, rows)
-    left, left_positive = goes_left @ weights, goes_left @ (weights * y)
-    right, right_positive = weights.sum() - left, (weights * y).sum() - left_positive
-    with np.errstate(invalid="ignore"):  # a cut beyond every case has an empty side
-        gain = np.nan_to_num(precise_gain(left, left_positive, right, right_positive))
+    inside = node.holds(X)
+    gains = np.array([_gains(X[inside, j], y[inside], weights[inside], STOPS) for j in (0, 1)])
+    gain = _gains(X[inside, column], y[inside], weights[inside], np.array([cut]))[0]
+    sides = node.sides(column, cut)
 
-    chips = [
-        _gain_chip("gain", "Gain at your cut", gain[-1], cut),
-        _gain_chip("best_gain", "Gain at the tree’s cut", gain[-2], root_cut),
-        _leaf_chip(words, "left", left_positive[-1], left[-1]),
-        _leaf_chip(words, "right", right_positive[-1], right[-1]),
+    def mix(n: Node) -> tuple[float, float]:
+        return weights[y & n.holds(X)].sum(), weights[~y & n.holds(X)].sum()
+
+    mixes = [mix(n) for n in (node, *sides)]
+    chips = _chips(mixes, gain, column, "Last gain" if is_grown else "Your gain")
+    where = f"at {(words.x, words.y)[best_column]} ≤ {best_cut:g}"
+    top = max(leaves, key=lambda leaf: leaf.score)
+    rare, common = mix(top)
+    share = f"{words.positive} weight ÷ all weight there = {rare:g} ÷ {rare + common:g}"
+    chips += [
+        Chip("best_gain", "Best gain", gains.max(), decimal(gains.max(), 4), f"The gain {where}."),
+        Chip("top_score", "Highest leaf score", top.score, decimal(top.score), share),
     ]
-    across = Plane(words).blank.x
-    height = charts.unit_axis("Score")._replace(low=-0.2, high=1.2)
-    spot = y + 0.3 * (np.arange(len(y)) * 0.618 % 1 - 0.5)  # spread out, to be countable
-    cases = [
-        Mark("points", "negative large", x[~y], spot[~y]),
-        Mark("points", "positive", x[y], spot[y]),
-        Mark("steps", "main", ALONG, score),
-        charts.rule_at(cut, height),
+
+    drawn = nodes
+    if not is_grown and all(map(sum, mixes)):  # the reader's cut, as if it were made
+        trial = node._replace(column=column, threshold=cut)
+        children = [
+            s._replace(score=p / (p + n)) for s, (p, n) in zip(sides, mixes[1:], strict=True)
+        ]
+        drawn = [trial if n.number == node.number else n for n in nodes] + children
+    counts = {n.number: (int(y[n.holds(X)].sum()), int((~y)[n.holds(X)].sum())) for n in drawn}
+    marks = [
+        *(m._replace(size=s) for m, s in zip(class_points(X, y), (1.5, 1), strict=True)),
+        cut_lines("main", nodes),
+        rectangles("link", drawn)._replace(ids=[n.number for n in drawn]),
+        rectangles("spot", [top], "top"),
+        *([] if is_grown else _your_cut(node, column, cut, chips[1:3])),
     ]
-    up = Axis("Gini gain", 0, 1.25 * float(gain.max()))
-    gains = [
-        Mark("line", "accent", ALONG, gain[:-2]),
-        charts.rule_at(cut, up),
-        Mark("points", "accent", root_cut, gain[-2]),
-        Mark("points", "handle", cut, gain[-1]),
-    ]
+    drag = None if is_grown else Drag(None, up="cut") if column else Drag("cut")
+    shading = Shading(score_grid(nodes, 200), 0.5, raw=True)
+    plot = Plane(words).blank._replace(marks=marks, shading=shading, drag=drag)
+    chart = _gain_chart(words, gains, column, (cut, gain), (best_cut, gains.max()))
+    which = "last" if is_grown else "best next"
+    tried = 0 if drawn is nodes else node.number
     return Scene(
         [
+            Panel(f"{ROWS} {words.cases}, cut into rectangles", plot),
             Panel(
-                f"{len(y)} {words.cases} by {words.x}",
-                Plot(across, height, cases, None, Drag("cut"), 2.1),
+                "The same cuts as a tree: yes goes left",
+                diagram(drawn, counts, (words.x, words.y), tried),
             ),
-            Panel("The gain from each cut", Plot(across, up, gains, None, Drag("cut"), 2.1)),
-            Panel("The tree that takes the best cuts", _diagram(trees, depth, words)),
+            Panel("The gain from every possible cut", chart._replace(drag=drag and Drag("cut"))),
         ],
-        f"A tree of depth {depth} first cuts at {words.x} {root_cut:.2f}. {spoken(chips)}",
+        f"The tree has made {len(made)} cuts. The {which} one is {where}. {spoken(chips)}",
         chips,
-        {
-            "positive": words.classes[0],
-            "negative": words.classes[1],
-            "line main": "The tree’s score",
-            "line accent": "Gain",
-            "line handle": "Your cut",
-        },
-        facts={"cut": root_cut, "top_score": score.max(), "rows": len(y), "positives": y.sum()},
+        dict(zip(("positive", "negative"), words.classes, strict=True))
+        | {"line handle": "Your cut", "line main": "The tree’s", "ramp": "Leaf’s score"},
+        [GROWN] if is_grown else [],
+        {"cut": best_cut, "column": best_column, "rows": ROWS, "positives": y.sum()},
+        extras={"end": len(to_cut), "unused": ["axis", "cut"] if is_grown else []},
     )
 
 
-def _tree(weight: int, depth: int, seed: int) -> tuple[Trees, Floats]:
-    """The tree, and its score along the axis."""
-    X, y = POPULATION.sample(ROWS, seed)
-    tree = DecisionTree(depth, min_samples_leaf=5).fit(X[:, :1], y, np.where(y, weight, 1.0))
-    return tree.trees_, tree.predict_proba(ALONG[:, None])[:, 1]
+def _tree(weight: int, depth: int, seed: int) -> list[Node]:
+    X, y = split_rows(seed)
+    return nodes_of(DecisionTree(depth).fit(X, y, np.where(y, weight, 1.0)).trees_)
 
 
-def _gain_chip(name: str, label: str, gain: float, cut: float) -> Chip:
-    formula = f"Impurity before a cut at {cut:.2f}, less the weighted mean of its two sides’."
-    return Chip(name, label, gain, decimal(gain, 3), formula)
+def _gains(values: Floats, y: Flags, weight: Floats, cuts: Floats) -> Floats:
+    goes_left: Any = values <= cuts[:, None]  # (cuts, rows)
+    left, left_positive = goes_left @ weight, goes_left @ (weight * y)
+    with np.errstate(invalid="ignore"):  # a cut beyond every case has an empty side
+        gain = gini_gain(left, left_positive, weight.sum() - left, weight @ y - left_positive)
+    return np.nan_to_num(gain).clip(0)
 
 
-def _leaf_chip(words: Vocabulary, side: str, positive: Floats, total: Floats) -> Chip:
-    value = float(positive / total) if total else np.nan
-    formula = (
-        f"{words.positive} weight ÷ all weight on the {side} of your cut = {positive:g} ÷ {total:g}"
-    )
-    if not total:
-        formula = f"Undefined, because no {words.case} lies to the {side} of your cut."
-    return Chip(side, f"Score on its {side}", value, decimal(value), formula)
-
-
-def _diagram(trees: Trees, depth: int, words: Vocabulary) -> Plot:
-    """The tree from the top down, with its leaves evenly spaced."""
-    branches: list[Mark] = []
-    labels: list[Mark] = []
-    leaves = 0
-
-    def place(node: int, level: int) -> float:
-        nonlocal leaves
-        if trees.left[node] == node:
-            x, leaves = float(leaves), leaves + 1
-            style = "leaf flagged" if trees.value[node] >= 0.5 else "leaf"
-            labels.append(Mark("text", style, x, -level, text=[decimal(trees.value[node])]))
-            return x
-        children = [place(trees.left[node] + side, level + 1) for side in (0, 1)]
-        x = sum(children) / 2
-        branches.append(Mark("segments", "branch", x, -level, children, -level - 1))
-        labels.append(
-            Mark("text", "node", x, -level, text=[f"{words.x} ≤ {trees.threshold[node]:.1f}"])
+def _chips(
+    mixes: Sequence[tuple[float, float]], gain: float, column: int, title: str
+) -> list[Chip]:
+    """`mixes` has the positive and negative weight before the cut, and then on each side."""
+    chips, terms = [], []
+    labels = ("before", "below", "above") if column else ("before", "on the left", "on the right")
+    for name, label, (p, n) in zip(("", "left_", "right_"), labels, mixes, strict=True):
+        value = float(gini(np.array(p / (p + n)))) if p + n else np.nan
+        formula = f"2p(1 − p) = 2 × {p:g}/{p + n:g} × {n:g}/{p + n:g}"
+        if not p + n:
+            formula = "Undefined, because nothing lies on this side of your cut."
+        chips.append(
+            Chip(f"{name}impurity", f"Impurity {label}", value, decimal(value, 3), formula)
         )
-        return x
+        terms.append(f"{p + n:g} × {np.nan_to_num(value):.6f}")
+    working = f"{chips[0].value:.6f} − ({terms[1]} + {terms[2]}) ÷ {sum(mixes[0]):g}"
+    formula = f"impurity before − the sides’ mean, by weight = {working}"
+    return [*chips, Chip("gain", title, gain, decimal(gain, 4), formula)]
 
-    place(0, 0)
-    across = Axis("Yes goes left, no goes right", -0.6, leaves - 0.4, ticks={})
-    return Plot(across, Axis("", -depth - 0.4, 0.4, ticks={}), branches + labels, aspect=0.95)
+
+def _your_cut(node: Node, column: int, cut: float, impurities: Sequence[Chip]) -> list[Mark]:
+    """The line with its handle, and each side's impurity beside it."""
+    x, y, x2, y2 = node.line(column, cut).tolist()
+    marks = [
+        Mark("segments", "handle", x, y, x2, y2, key="line"),
+        Mark("points", "handle", (x + x2) / 2, (y + y2) / 2, key="handle"),
+    ]
+    if node.depth:
+        marks.insert(0, rectangles("handle outline dashed", [node], "next"))
+    at = (x + 0.9, y) if column else (x, y2 - 0.45)
+    for side, chip in zip(
+        ("below", "above") if column else ("before", "after"), impurities, strict=True
+    ):
+        if not np.isnan(chip.value):
+            marks.append(Mark("text", f"handle strong {side}", *at, text=[chip.text]))
+    return marks
+
+
+def _gain_chart(
+    words: Vocabulary,
+    gains: Floats,
+    column: int,
+    yours: tuple[float, float],
+    best: tuple[float, float],
+) -> Plot:
+    up = Axis("", 0, 1.4 * float(gains.max()) or 1)
+    styles = ("ghost", "handle") if column else ("handle", "ghost")
+    marks = [
+        Mark("line", s, STOPS, gain, key=k) for s, gain, k in zip(styles, gains, "xy", strict=True)
+    ]
+    marks += [
+        Mark("points", "best", *best, key="best"),
+        Mark("points", "handle", *yours, key="gain"),
+    ]
+    marks.append(charts.rule_at(yours[0], up, "handle thin"))
+    for name, style, gain in zip((words.x, words.y), styles, gains, strict=True):
+        style = "handle strong above" if style == "handle" else "muted above"
+        marks.append(
+            Mark(
+                "text", style, STOPS[gain.argmax()], gain.max() + up.high / 25, text=[f"by {name}"]
+            )
+        )
+    return Plot(Axis("", 0, SIDE), up, marks, aspect=3.4)

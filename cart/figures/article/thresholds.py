@@ -3,12 +3,12 @@
 from cart.data.populations import Population
 from cart.evaluate import Sample, run
 from cart.figures import charts
+from cart.figures.article.outcomes import DOTS, outcomes
 from cart.figures.chips import average_precision_chip, metric_chips, roc_auc_chip, spoken
 from cart.figures.context import Context, lab_settings
 from cart.figures.controls import BEST, PREVALENCE, PREVALENCES, RAW, SHAPE, THRESHOLD
 from cart.figures.maps import map_legend
 from cart.figures.registry import figure
-from cart.figures.vocabulary import capital
 from cart.metrics import Confusion, Sweep
 from cart.scene import Axis, Drag, Mark, Panel, Plot, Scene
 from cart.scene.formats import share, whole
@@ -28,26 +28,31 @@ def accuracy(
     for i, p in enumerate(stops):
         job = context.run(Sample(Population(shape, p), seed))
         results[p] = yield from part(job, i / len(stops), (i + 1) / len(stops))
-    calls = {p: result.test.sweep.at(0.5) for p, result in results.items()}
+    calls = {p: result.test.calls(0.5) for p, result in results.items()}
 
     now, up = calls[prevalence], charts.unit_axis("")
     marks = [charts.rule_at(prevalence, up)]
     for metric, style in {"baseline": "guide", "accuracy": "main", "recall": "positive"}.items():
         marks.append(Mark("line", style, stops, [getattr(calls[p], metric) for p in stops]))
-    marks.append(Mark("points", "main", prevalence, now.accuracy))
-    marks.append(Mark("points", "positive large", prevalence, now.recall))
+    marks.append(Mark("points", "main", prevalence, now.accuracy, key="accuracy"))
+    marks.append(Mark("points", "positive large", prevalence, now.recall, key="recall"))
+    rare, even = calls[0.01], calls[0.3]
+    marks += [
+        Mark("text", "main strong below", 0.01, rare.accuracy, text=["Accuracy"]),
+        Mark("text", "muted before", 0.3, even.baseline - 0.03, text=["Baseline"]),
+        Mark("text", "positive strong after below", 0.05, calls[0.05].recall, text=["Recall"]),
+    ]
     across = Axis(words.fill(PREVALENCE.label), PREVALENCE.low, PREVALENCE.high, scale="log")
     chart = Plot(across._replace(ticks=PREVALENCE_TICKS), up, marks, drag=Drag("prevalence"))
 
     result = results[prevalence]
     plot = context.score_map(result, 0.5, best=best)
     chips = metric_chips(now, "accuracy", "baseline", "recall", "precision")
-    lines = {"line main": "Accuracy", "line guide": "Baseline", "line positive": "Recall"}
     return Scene(
         [Panel(words.fill(MAP_TITLE), plot), Panel(f"Results on new {words.cases}", chart)],
         f"With {share(prevalence)} of {words.cases} {words.positive}. {spoken(chips)}",
         chips,
-        map_legend(plot, words.classes) | lines,
+        map_legend(plot, words.classes),
         facts={"positives": result.data.train.y.sum(), "rows": len(result.data.train.y)},
         lab=lab_settings(result, best=best),
     )
@@ -61,16 +66,17 @@ def threshold(
     words = context.words
     sample = Sample(Population("island", prevalence), seed)
     result = yield from context.run(sample)
-    calls = result.test.sweep.at(threshold)
+    calls = result.test.calls(threshold)
 
     plot = context.score_map(result, threshold, raw, best)
-    scores = charts.histogram(result.test, threshold, capital(words.cases))
+    each = f"a dot is about {calls.total / DOTS:,.0f}"
+    title = f"{whole(calls.total)} new {words.cases} by score, then by outcome ({each})"
     chips = metric_chips(calls, "recall", "precision", "specificity", "f1", "accuracy", "baseline")
     return Scene(
         [
+            Panel(title, outcomes(result.test, threshold)),
             Panel(words.fill(MAP_TITLE), plot),
-            Panel(f"Scores of {whole(calls.total)} new {words.cases} (square-root scale)", scores),
-            charts.matrix_panel("What happens to them", calls, words.classes),
+            charts.matrix_panel("The same counts as a table", calls, words.classes),
         ],
         f"At a threshold of {threshold:g}. {spoken(chips)}",
         chips,
@@ -90,22 +96,31 @@ def curves(context: Context, threshold: float, prevalence: float, seed: int) -> 
     words = context.words
     result = yield from context.run(Sample(Population("island", 0.05), seed))
     sweep = result.test.counted.at_prevalence(prevalence)
-    even = charts.precision_line(result.test.counted.at_prevalence(0.5), "ghost")
+    even = result.test.counted.at_prevalence(0.5)
+    along, half = [Mark("text", "muted after below", 0.55, 0.55, text=["Guessing"])], even.at(0.3)
+    behind = [
+        charts.precision_line(even, "ghost"),
+        Mark("text", "muted above", 0.88, prevalence, text=["Guessing"]),
+        Mark(
+            "text",
+            "muted below",
+            half.recall,
+            half.precision,
+            text=[f"If half were {words.positive}"],
+        ),
+    ]
 
     chips = [roc_auc_chip(sweep), average_precision_chip(sweep)]
-    chips += metric_chips(sweep.at(threshold), "recall", "precision", "specificity", "prevalence")
+    chips += metric_chips(
+        result.test.calls(threshold, prevalence), "recall", "precision", "specificity", "prevalence"
+    )
     mix = f"{share(prevalence)} of new {words.cases} {words.positive}"
     return Scene(
         [
-            Panel("ROC curve", charts.roc_plot(sweep, threshold)),
-            Panel("Precision–recall curve", charts.precision_plot(sweep, threshold, even)),
+            Panel("ROC curve", charts.roc_plot(sweep, threshold, *along)),
+            Panel("Precision–recall curve", charts.precision_plot(sweep, threshold, *behind)),
         ],
         f"The two curves with {mix}. {spoken(chips)}",
         chips,
-        {
-            "line main": "This forest",
-            "handle": "Your threshold",
-            "line guide": "Guessing",
-            "line ghost": f"If half were {words.positive}",
-        },
+        {"line main": "This forest", "handle": "Your threshold"},
     )

@@ -15,7 +15,7 @@ from cart.figures.settings import Choice, Slider, Toggle, titled
 from cart.figures.vocabulary import capital
 from cart.metrics import Confusion, average, by_group, interval
 from cart.scene import Axis, Chip, Mark, Panel, Plot, Scene
-from cart.scene.formats import percent
+from cart.scene.formats import decimal, percent, whole
 from cart.steps import Steps
 
 # ProPublica's counts (Larson, Mattu, Kirchner and Angwin, 2016). Positive: charged again.
@@ -59,10 +59,13 @@ def noise(context: Context, positives: int, draws: int, metric: str, seed: int) 
     true = getattr(truth, metric)
     covers, number = (low <= true) & (true <= high), np.arange(draws) + 1
 
-    marks = [Mark("line", "best", [0, draws + 1], true)]
+    marks = [Mark("line", "best", [0, draws + 1], true, key="truth")]
     for style, which in {"main": covers, "accent": ~covers}.items():
-        marks.append(Mark("segments", style, number[which], low[which], number[which], high[which]))
-        marks.append(Mark("points", f"{style} small", number[which], estimate[which]))
+        at, ends = number[which], (low[which], number[which], high[which])
+        marks.append(Mark("segments", style, at, *ends, key="intervals", ids=at))
+        marks.append(Mark("points", f"{style} small", at, estimate[which], key="estimates", ids=at))
+    unlucky = np.nan_to_num(estimate, nan=np.inf).argmin()
+    marks.append(Mark("points", "spot", number[unlucky], estimate[unlucky], key="unluckiest"))
     across = Axis("Test set", 0, draws + 1, ticks={1: "1", draws: str(draws)})
     up = Axis(LABELS[metric], 0, 1, ".0%" if WORDING[metric].is_share else "~g")
     plot = Plot(across, up, marks, aspect=2)
@@ -110,7 +113,7 @@ def slices(
     else:
         sample = Sample(Population("clusters", 0.05, overlap=1.3), seed)
         result = yield from context.run(sample)
-        parts = {"all": result.test.sweep.at(0.3), **context.cache.call(_halves, result)}
+        parts = {"all": result.test.calls(0.3), **context.cache.call(_halves, result)}
         labels = [capital(f"{word} {words.cases}") for word in ("all", words.low_x, words.high_x)]
         classes = list(words.classes)
     calls = next(iter(parts.values()))
@@ -121,7 +124,7 @@ def slices(
     bars = [
         *_bar("positive", 0, each[0], shown(metric, each[0])),
         *_bar("negative", -1, each[1], shown(metric, each[1])),
-        *_bar("main", -2, mean, shown(metric, mean)),
+        *_bar("main", -2, mean, shown(metric, mean), key="average"),
     ]
     across = Axis(label, 0, 1.25, ticks={at: f"{at:g}" for at in (0, 0.5, 1)})
     averaged = Plot(across, charts.row_axis([*classes, f"{how.title()} avg."]), bars)
@@ -130,18 +133,20 @@ def slices(
     facts: dict[str, float] = {}
     for i, (name, (key, part)) in enumerate(zip(names, parts.items(), strict=False)):
         missed, alarms = part.false_negative_rate, part.false_positive_rate
-        errors += _bar("positive", 0.17 - i, missed, percent(missed), 0.15)
-        errors += _bar("negative", -0.17 - i, alarms, percent(alarms), 0.15)
+        errors += _bar("positive", 0.17 - i, missed, percent(missed), 0.15, f"{key}_missed")
+        errors += _bar("negative", -0.17 - i, alarms, percent(alarms), 0.15, f"{key}_alarms")
         said.append(f"{name}: {percent(missed)} missed.")
         facts |= {f"{key}_missed": missed, f"{key}_alarms": alarms}
     rows = charts.row_axis(names)._replace(low=-2.5)
     rates = Plot(charts.unit_axis("Error rate")._replace(high=1.25), rows, errors)
 
+    one, other = (decimal(value, 6) for value in each)
+    sizes = [whole(count) for count in (calls.positives, calls.negatives, calls.total)]
     formula = {
-        "micro": "Pool both classes’ counts first. With one label a case, this is just accuracy.",
-        "macro": f"({shown(metric, each[0])} + {shown(metric, each[1])}) ÷ 2",
-        "weighted": f"{shown(metric, each[0])} × {calls.prevalence:.2f} + "
-        f"{shown(metric, each[1])} × {1 - calls.prevalence:.2f}",
+        "micro": "Both classes’ counts, pooled. That is just right calls ÷ all cases = "
+        f"({whole(calls.tp)} + {whole(calls.tn)}) ÷ {sizes[2]}",
+        "macro": f"the classes’ mean = ({one} + {other}) ÷ 2",
+        "weighted": f"by size = ({one} × {sizes[0]} + {other} × {sizes[1]}) ÷ {sizes[2]}",
     }
     chips = [Chip("average", f"{how.title()} {label}", mean, shown(metric, mean), formula[how])]
     chips += metric_chips(calls, "f1", "accuracy", "baseline", "recall", "precision")
@@ -159,8 +164,10 @@ def _halves(result: Run) -> dict[str, Confusion]:
     return by_group(result.test.y, result.test.score, 0.3, half)
 
 
-def _bar(style: str, row: float, value: float, text: str, half: float = 0.25) -> list[Mark]:
+def _bar(
+    style: str, row: float, value: float, text: str, half: float = 0.25, key: str = ""
+) -> list[Mark]:
     return [
-        Mark("boxes", style, 0, row - half, value, row + half),
+        Mark("boxes", style, 0, row - half, value, row + half, key=key),
         Mark("text", "after", np.nan_to_num(value), row, text=[text]),
     ]

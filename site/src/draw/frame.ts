@@ -58,6 +58,7 @@ export function drawAxes(svg: SVGSVGElement, plot: Plot, frame: Frame): void {
   const root = select(svg);
   root.selectChildren().remove();
   const box = root.append("rect").attr("class", "frame");
+  if (!plot.framed) box.remove();
   box.attr("x", left).attr("y", top).attr("width", width).attr("height", height);
 
   const add = (draw: D3Axis<number>, labels: [number, string][], shift: string) => {
@@ -92,18 +93,20 @@ function spaced(labels: [number, string][], { x, em }: Frame): [number, string][
   });
 }
 
-function drawText(svg: SVGSVGElement, mark: Mark, { x, y, em }: Frame): void {
+/** Modifiers: "before", "after", "above" or "below" its point; "small", "strong" or "large". */
+function drawText(svg: SVGSVGElement, mark: Mark, { x, y, em, left, width }: Frame): void {
   const [xs, ys] = [unpack(mark.x), unpack(mark.y)];
+  const words = mark.style.split(" ");
+  const way = (back: string, forth: string) => +words.includes(forth) - +words.includes(back);
+  const size = em * (words.includes("large") ? 1.45 : words.includes("small") ? 0.88 : 1);
   mark.text?.forEach((text, i) => {
-    const group = select(svg).append("g").attr("class", mark.style);
-    group.attr("transform", `translate(${x(xs[i])},${y(ys[i])})`);
-    const wide = widthOf(text, em) + 0.9 * em;
-    const plate = group.append("rect").attr("rx", 0.3 * em);
-    plate
-      .attr("x", -wide / 2)
-      .attr("y", -0.9 * em)
-      .attr("width", wide)
-      .attr("height", 1.8 * em);
-    group.append("text").attr("dy", "0.33em").text(text);
+    const half = (widthOf(text, size) * (words.includes("strong") ? 1.06 : 1)) / 2;
+    const wanted = x(xs[i]) + way("before", "after") * (half + 0.35 * em);
+    const middle = Math.max(left + half + 2, Math.min(wanted, left + width + em / 2 - half));
+    const height = y(ys[i]) + way("above", "below") * 0.8 * size + 0.33 * size;
+    const group = select(svg).append("g").attr("class", `note ${mark.style}`);
+    group.style("font-size", `${size}px`).attr("transform", `translate(${middle},${height})`);
+    group.style("fill", `var(--${words[0]}-text, var(--${words[0]}, var(--ink)))`);
+    group.append("text").text(text);
   });
 }

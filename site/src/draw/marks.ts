@@ -8,8 +8,8 @@ import {
   symbolDiamond2,
   symbolTimes,
 } from "d3-shape";
-import { type Mark, unpack } from "../scene";
 import type { Frame } from "./frame";
+import type { Placed } from "./motion";
 import { styleValue } from "./palette";
 
 type Context = CanvasRenderingContext2D;
@@ -35,6 +35,7 @@ const POINTS: Record<string, Look> = {
 const DOT: Look = { radius: 4.5, outlined: true };
 const SIZES: Record<string, number> = { small: 0.72, large: 1.45, huge: 1.8 };
 const WIDTHS: Record<string, number> = { guide: 1.2, branch: 1.2, synthetic: 0.8, ghost: 1.6 };
+const UNSEEN = ["spot", "link"];
 const DASHES: Record<string, number[]> = { guide: [4, 4], best: [6, 4] };
 
 const person: SymbolType = {
@@ -48,26 +49,43 @@ const person: SymbolType = {
   },
 };
 
-export function drawMark(context: Context, mark: Mark, frame: Frame): void {
-  const [name, modifier] = mark.style.split(" ");
-  const [xs, ys] = [unpack(mark.x).map(frame.x), unpack(mark.y).map(frame.y)];
-  const [x2, y2] = [unpack(mark.x2).map(frame.x), unpack(mark.y2).map(frame.y)];
+const bell: SymbolType = {
+  draw(path, area) {
+    const r = Math.sqrt(area / Math.PI);
+    path.moveTo(-r, 0.62 * r);
+    path.bezierCurveTo(-0.45 * r, 0.2 * r, -0.9 * r, -r, 0, -r);
+    path.bezierCurveTo(0.9 * r, -r, 0.45 * r, 0.2 * r, r, 0.62 * r);
+    path.closePath();
+    path.moveTo(0.24 * r, 0.76 * r);
+    path.arc(0, 0.76 * r, 0.24 * r, 0, Math.PI);
+  },
+};
+
+/** For crowds in rows and columns. Such a point's `size` is its width in the x axis's units. */
+const ICONS: Record<string, SymbolType> = { person, bell, dot: symbolCircle, gem: symbolDiamond2 };
+
+export function drawMark(context: Context, placed: Placed, frame: Frame): void {
+  const { mark, alpha, x: xs, y: ys, x2, y2 } = placed;
+  const [name, ...modifiers] = mark.style.split(" ");
+  if (mark.kind === "text" || UNSEEN.includes(name)) return;
   // Marks grow with the plot, but more slowly, to stay legible on a phone and on a projector.
   const zoom = Math.sqrt((Math.max(frame.height, frame.width / 2) / 340) * (frame.em / 13));
   context.save();
   context.fillStyle = context.strokeStyle = styleValue(name);
   context.lineJoin = "round";
+  context.globalAlpha = alpha * (modifiers.includes("pale") ? 0.35 : 1);
+  const width = modifiers.includes("bold") ? 3.5 : modifiers.includes("thin") ? 1 : WIDTHS[name];
+  context.lineWidth = (width ?? 2) * Math.max(zoom, 0.85);
+  context.setLineDash(modifiers.includes("dashed") ? [4, 3] : (DASHES[name] ?? []));
   context.beginPath();
   if (mark.kind === "points") {
-    drawPoints(context, mark, xs, ys, zoom, frame);
+    drawPoints(context, placed, zoom, frame);
   } else if (mark.kind === "boxes") {
-    context.globalAlpha = modifier === "pale" ? 0.35 : 1;
     for (const [i, x] of xs.entries()) context.rect(x, ys[i], x2[i] - x, y2[i] - ys[i]);
-    context.fill();
-  } else if (mark.kind !== "text") {
-    context.lineWidth = (modifier === "bold" ? 3.5 : (WIDTHS[name] ?? 2)) * Math.max(zoom, 0.85);
-    context.globalAlpha = name === "synthetic" ? 0.5 : 1;
-    context.setLineDash(DASHES[name] ?? []);
+    if (modifiers.includes("outline")) context.stroke();
+    else context.fill();
+  } else {
+    if (mark.style === "synthetic") context.globalAlpha *= 0.5;
     if (mark.kind === "segments") {
       xs.forEach((x, i) => {
         context.moveTo(x, ys[i]);
@@ -87,24 +105,17 @@ export function drawMark(context: Context, mark: Mark, frame: Frame): void {
   context.restore();
 }
 
-function drawPoints(
-  context: Context,
-  mark: Mark,
-  xs: number[],
-  ys: number[],
-  zoom: number,
-  frame: Frame,
-): void {
-  const [name, modifier] = mark.style.split(" ");
-  const ill = name === "positive";
-  const look: Look =
-    modifier === "person"
-      ? { radius: frame.width / (ill ? 84 : 104) / zoom, symbol: person, alpha: ill ? 1 : 0.6 }
-      : (POINTS[name] ?? DOT);
+function drawPoints(context: Context, placed: Placed, zoom: number, frame: Frame): void {
+  const { mark, x: xs, y: ys, size: sizes } = placed;
+  const [name, ...modifiers] = mark.style.split(" ");
+  const icon = ICONS[modifiers[0]];
+  const look: Look = icon
+    ? { radius: Math.abs(frame.x(1) - frame.x(0)) / 2, symbol: icon }
+    : (POINTS[name] ?? DOT);
   const crowd = look.outlined || look.hollow ? Math.min(1, (150 / xs.length) ** 0.2) : 1;
-  const radius = look.radius * zoom * crowd * (SIZES[modifier] ?? 1);
-  const sizes = unpack(mark.size);
-  context.globalAlpha = look.alpha ?? 1;
+  const radius = look.radius * (icon ? 1 : zoom * crowd * (SIZES[modifiers[0]] ?? 1));
+  context.globalAlpha *= look.alpha ?? 1;
+  context.setLineDash([]);
   context.lineWidth = look.hollow ? Math.min(1.8, radius / 2.4) : Math.min(1.2, radius / 4);
   if (look.outlined) context.strokeStyle = styleValue("paper");
 
@@ -112,7 +123,7 @@ function drawPoints(
   xs.forEach((x, i) => {
     context.setTransform(base.a, 0, 0, base.d, x * base.a, ys[i] * base.d);
     context.beginPath();
-    (look.symbol ?? symbolCircle).draw(context, Math.PI * (radius * (sizes[i] ?? 1)) ** 2);
+    (look.symbol ?? symbolCircle).draw(context, Math.PI * (radius * sizes[i]) ** 2);
     if (!look.hollow) context.fill();
     if (look.hollow || look.outlined) context.stroke();
   });

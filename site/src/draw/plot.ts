@@ -3,36 +3,59 @@ import { minIndex } from "d3-array";
 import { type Plot, unpack } from "../scene";
 import { drawAxes, type Frame, frameOf } from "./frame";
 import { drawMark } from "./marks";
+import { allowed, journey, MOTION_MS, type Motion, type Placed, place } from "./motion";
+import { Overlay } from "./overlay";
 import { theme } from "./palette";
+import { type Answer, Probe, type Spot } from "./probe";
 import { drawBoundaries, drawShading } from "./shading";
 
 interface Handlers {
-  drag(setting: string, value: number): void;
-  probe(across: number, up: number): Promise<string>;
+  drag(values: Record<string, number>): void;
+  probe(spot: Spot): Promise<Answer | undefined>;
+  /** The reader is pointing at a linked box, or at none. */
+  link(id: number | undefined): void;
 }
 
 export class PlotView {
+  readonly overlay = new Overlay();
   private readonly under = document.createElement("canvas");
   private readonly over = document.createElement("canvas");
   private readonly lines = document.createElement("canvas");
   private readonly svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
-  private readonly tip = document.createElement("div");
+  private readonly probe: Probe;
   private readonly drawn = new Map<Element, string>();
   private plot?: Plot;
   private frame?: Frame;
   private box = { width: 0, height: 0, em: 0 };
-  private pointer?: PointerEvent;
+  /** The marks as they stand, which may be part of the way to the scene's. */
+  private placed: Placed[] = [];
+  private nextFrame = 0;
+  /** Where a finger came down, until it is known to be dragging and not scrolling. */
   private touchedAt?: number;
   private draggable = false;
-  private probing = false;
   private leastDensity = 1;
 
   constructor(
     readonly element: HTMLElement,
     private readonly handlers: Handlers,
   ) {
-    this.tip.className = "probe";
-    element.replaceChildren(this.under, this.over, this.lines, this.svg, this.tip);
+    this.probe = new Probe(
+      element,
+      () => this.frame,
+      handlers.probe,
+      (spot) => this.pointAt(spot),
+    );
+    this.svg.setAttribute("aria-hidden", "true");
+    const { overlay, probe } = this;
+    overlay.element.append(probe.cursor);
+    element.replaceChildren(
+      this.under,
+      this.over,
+      this.lines,
+      overlay.element,
+      this.svg,
+      probe.tip,
+    );
     new ResizeObserver(() => setTimeout(() => this.resize())).observe(element);
     const restyle = () => {
       if (!element.isConnected) return theme.removeEventListener("change", restyle);
@@ -42,44 +65,47 @@ export class PlotView {
     theme.addEventListener("change", restyle);
     element.addEventListener("pointerdown", (event) => {
       if (this.draggable) element.setPointerCapture(event.pointerId);
-      this.touchedAt = event.pointerType === "touch" ? event.clientX : undefined;
+      const mayScroll =
+        event.pointerType === "touch" && !(event.target as Element).matches(".grip");
+      this.touchedAt = mayScroll ? event.clientX : undefined;
       this.point(event);
     });
     element.addEventListener("pointermove", (event) => this.point(event));
-    element.addEventListener("pointerleave", (event) => {
-      this.pointer = undefined;
-      if (event.pointerType !== "touch") this.tip.textContent = "";
+    element.addEventListener("pointercancel", () => probe.move());
+    element.addEventListener("pointerleave", ({ pointerType }) => {
+      if (pointerType !== "touch") probe.move();
     });
   }
 
-  show(plot: Plot, atOnce: boolean): void {
+  /** Without a `motion` it is drawn once the plot has a size. */
+  show(plot: Plot, motion?: Motion): void {
     this.plot = plot;
-    this.tip.textContent = "";
-    if (atOnce) this.box.width ? this.draw() : this.resize();
+    this.probe.renew();
+    if (motion) this.box.width ? this.draw(allowed(motion)) : this.resize();
   }
 
-  allowDrag(allowed: boolean): void {
-    const drag = allowed ? this.plot?.drag : undefined;
+  allowDrag(allow: boolean): void {
+    const drag = allow ? this.plot?.drag : undefined;
     this.draggable = Boolean(drag);
-    this.element.dataset.drag = drag ? (drag.y ? "free" : "across") : "";
+    this.element.dataset.drag = drag ? (drag.y || drag.up ? "free" : "across") : "";
   }
 
-  /** Draw with at least this many pixels to a CSS pixel. */
+  /** Draw at rest, with at least this many pixels to a CSS pixel. */
   sharpen(density: number): void {
     this.leastDensity = density;
+    this.drawn.clear();
+    for (const animation of this.element.getAnimations({ subtree: true })) animation.finish();
     this.draw();
-  }
-
-  private get density(): number {
-    return Math.max(this.leastDensity, devicePixelRatio);
   }
 
   /** Where a pointer is, in the axes' units, if it is inside them. */
   locate(event: PointerEvent): [number, number] | undefined {
-    if (!this.frame) return;
     const [x, y] = this.pixels(event);
-    const inside = this.shares(event, this.frame).every((share) => share >= 0 && share <= 1);
-    return inside ? [this.frame.x.invert(x), this.frame.y.invert(y)] : undefined;
+    return this.frame && this.spot(event) && [this.frame.x.invert(x), this.frame.y.invert(y)];
+  }
+
+  private get density(): number {
+    return Math.max(this.leastDensity, devicePixelRatio);
   }
 
   private resize(): void {
@@ -88,7 +114,7 @@ export class PlotView {
     this.draw();
   }
 
-  private draw(): void {
+  private draw(motion: Motion = "none"): void {
     const { width, height, em } = this.box;
     if (!this.plot || !width) return;
     // On a very small map, the picture needs the room more than the numbers do.
@@ -106,6 +132,7 @@ export class PlotView {
 
     const { shading, marks } = plot;
     if (changed(this.under, shading ? shading.cells + shading.raw + shading.best : "")) {
+      if (motion === "all") for (const layer of [this.under, this.lines]) crossFade(layer);
       this.under.hidden = this.lines.hidden = !shading;
       if (shading) {
         this.paint(this.under, frame, 0, (to) => drawShading(to, shading, frame));
@@ -113,14 +140,29 @@ export class PlotView {
       }
     }
     if (changed(this.over, JSON.stringify(marks))) {
-      this.paint(this.over, frame, shading ? 0 : 0.55 * em, (to) => {
-        for (const mark of marks) drawMark(to, mark, frame);
-      });
+      this.moveTo(place(marks, frame), motion, frame, shading ? 0 : 0.55 * em);
     }
     if (changed(this.svg, JSON.stringify(marks.filter((mark) => mark.text)))) {
       this.svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
       drawAxes(this.svg, plot, frame);
     }
+  }
+
+  private moveTo(end: Placed[], motion: Motion, frame: Frame, spill: number): void {
+    const way = motion === "none" ? undefined : journey(this.placed, end, motion);
+    const began = performance.now();
+    const step = () => {
+      const share = (performance.now() - began) / MOTION_MS;
+      this.placed = way && share < 1 ? way(share) : end;
+      this.paint(this.over, frame, spill, (to) => {
+        for (const placed of this.placed) drawMark(to, placed, frame);
+      });
+      if (this.placed !== end) this.nextFrame = requestAnimationFrame(step);
+    };
+    cancelAnimationFrame(this.nextFrame);
+    this.element.dataset.motion = motion;
+    this.overlay.show(end);
+    step();
   }
 
   private paint(
@@ -153,40 +195,52 @@ export class PlotView {
     return [event.clientX - left, event.clientY - top];
   }
 
-  private shares(event: PointerEvent, frame: Frame): [number, number] {
-    const [x, y] = this.pixels(event);
-    return [(x - frame.left) / frame.width, 1 - (y - frame.top) / frame.height];
+  private spot(event: PointerEvent): Spot | undefined {
+    if (!this.frame) return;
+    const [[x, y], { left, top, width, height }] = [this.pixels(event), this.frame];
+    const spot: Spot = [(x - left) / width, 1 - (y - top) / height];
+    return spot.every((share) => share >= 0 && share <= 1) ? spot : undefined;
+  }
+
+  private pointAt(spot?: Spot): void {
+    if (!this.frame || !spot) {
+      this.handlers.link(undefined);
+      return;
+    }
+    const { left, top, width, height } = this.frame;
+    this.handlers.link(this.overlay.linkAt(left + spot[0] * width, top + (1 - spot[1]) * height));
   }
 
   private point(event: PointerEvent): void {
     const { plot, frame } = this;
     if (!plot || !frame) return;
-    if (plot.drag && this.element.hasPointerCapture(event.pointerId)) {
-      // A finger may only be scrolling the page, so it drags once it has moved sideways.
-      if (Math.abs(event.clientX - (this.touchedAt ?? -Infinity)) < 10) return;
+    // A finger may only be scrolling the page or tapping, so it drags once it has moved sideways.
+    const isSure = Math.abs(event.clientX - (this.touchedAt ?? -Infinity)) >= 10;
+    if (plot.drag && isSure && this.element.hasPointerCapture(event.pointerId)) {
       this.touchedAt = undefined;
+      this.probe.move();
       const [x, y] = this.pixels(event);
-      const { setting, values } = plot.drag;
+      const { setting, up, values } = plot.drag;
       const [xs, ys] = [unpack(plot.drag.x).map(frame.x), unpack(plot.drag.y).map(frame.y)];
-      const value = values?.[minIndex(xs, (at, i) => Math.hypot(at - x, ys[i] - y))];
-      this.handlers.drag(setting, value ?? frame.x.invert(x));
-    } else if (plot.probe) {
-      this.pointer = event;
-      this.probe(frame);
-    }
+      const nearest = values?.[minIndex(xs, (at, i) => Math.hypot(at - x, (ys[i] ?? y) - y))];
+      this.handlers.drag({
+        ...(setting && { [setting]: nearest ?? frame.x.invert(x) }),
+        ...(up && { [up]: frame.y.invert(y) }),
+      });
+    } else if (plot.probe) this.probe.move(this.spot(event));
+    else this.pointAt(this.spot(event));
   }
+}
 
-  /** Ask for the score under the pointer, one question at a time. */
-  private async probe(frame: Frame): Promise<void> {
-    const event = this.pointer;
-    if (this.probing || !event) return;
-    this.probing = true;
-    const [across, up] = this.shares(event, frame);
-    const text = this.locate(event) ? await this.handlers.probe(across, up).catch(() => "") : "";
-    this.probing = false;
-    if (!this.pointer && event.pointerType !== "touch") return;
-    this.tip.textContent = text;
-    this.tip.classList.toggle("low", up > 0.75);
-    if (this.pointer !== event) this.probe(frame);
+/** Call this before a layer is repainted: a copy of it fades out as the layer fades in. */
+function crossFade(layer: HTMLCanvasElement): void {
+  if (!layer.hidden && layer.width) {
+    const { width, height } = layer;
+    const copy = Object.assign(document.createElement("canvas"), { width, height });
+    copy.getContext("2d")?.drawImage(layer, 0, 0);
+    layer.after(copy);
+    const fading = copy.animate({ opacity: [1, 0] }, { duration: MOTION_MS, fill: "forwards" });
+    fading.onfinish = () => copy.remove();
   }
+  layer.animate({ opacity: [0, 1] }, MOTION_MS);
 }
