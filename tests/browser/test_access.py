@@ -1,5 +1,7 @@
 """Screen readers, keyboards, fingers and small screens."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -66,6 +68,8 @@ def test_the_lab_on_a_phone(page, site_url):
     lab.root.locator('[name="tool"][value="positive"]').tap()
     expect(lab.root.locator(".plot").first).to_be_in_viewport(ratio=0.99)
     swipe(page, lab.root.locator(".plot").first, (0.3, 0.2), (0.3, 0.6))
-    expect(lab.root.locator(".panel-title").first).to_contain_text("2,004 training rows")
+    # Four touches, and the stroke between them is filled in: about twenty marks.
+    title = lab.root.locator(".panel-title").first
+    expect(title).to_contain_text(re.compile(r"2,0(1[5-9]|2\d) training rows"))
     lab.open_folds().set(source="thyroid").press("pin").live()
     assert page.evaluate("document.documentElement.scrollWidth") == 360

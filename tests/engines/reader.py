@@ -50,6 +50,14 @@ class Reader:
         """Load the page afresh, and wait for its Python."""
         self.leave()
         self.driver.get(address)
+        self.wait_for_python()
+
+    def reload(self):
+        assert self.run("return window.problems") == []
+        self.driver.refresh()
+        self.wait_for_python()
+
+    def wait_for_python(self):
         self.run(WATCH)
         bar = self.find("[data-runtime]")
         self.until(lambda: bar.get_attribute("data-runtime") in ("ready", "failed"))

@@ -61,6 +61,12 @@ def test_the_lab(reader, address, tmp_path):
     reader.until(lambda: lab.chips().get("roc_auc", 0) > 0.5)
     lab.live().matches(plain)
 
+    reader.reload()
+    lab = reader.figure("lab")
+    lab.matches(plain)
+    lab.press("undo")  # of Open lab
+    reader.until(lambda: "python_calamine" in lab.find('[name="code"]').get_attribute("value"))
+
     reader.open(link)
     reader.figure("lab").matches(draw("lab", threshold=0.4).numbers)
 
