@@ -11,7 +11,7 @@ from pathlib import Path
 from cart.publish.serve import Server
 from cart.publish.tools import BuildError
 
-from . import compare, settings
+from . import compare, decide, settings
 
 USUAL_PORT = 8000
 
@@ -75,6 +75,12 @@ def parser() -> argparse.ArgumentParser:
     comparison = commands.add_parser("compare", help="cross-validate every remedy on a table")
     comparison.set_defaults(run=compare.run)
     compare.add_arguments(comparison)
+
+    decision = commands.add_parser(
+        "decide", help="choose which cases to flag, from what errors cost"
+    )
+    decision.set_defaults(run=decide.run)
+    decide.add_arguments(decision)
 
     listing = commands.add_parser("settings", help="list what a link may set in each figure")
     listing.set_defaults(run=settings.run)

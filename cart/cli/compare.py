@@ -2,23 +2,20 @@
 
 import argparse
 import json
-import sys
 import textwrap
 from inspect import signature
 from typing import TYPE_CHECKING, Any
 
 from tabulate import tabulate
-from tqdm import tqdm
 
 from cart.cli import tables
+from cart.cli.terminal import WIDTH, bullets, show, watched
 from cart.evaluate.comparison import compare_steps
 from cart.evaluate.report import LABELS, SCORE_METRICS, TUNING_GOALS, Comparison
-from cart.steps import Steps, finish
 
 if TYPE_CHECKING:
     from cart.data.table import Table
 
-WIDTH = 100
 CALLS = ("recall", "precision", "g_mean", "accuracy")
 # Passed on only when given, so that the defaults are the library's.
 OPTIONS = {
@@ -55,9 +52,10 @@ def run(args: argparse.Namespace) -> int:
     if args.max_rows == 0:
         options["max_rows"] = None
     if not args.json:  # before the wait, in case the file was not read as the user meant
-        _show(_bullets(table.notes))
-    comparison = _watched(
-        compare_steps(table.X, table.y, table.categorical, giveaways=table.giveaways, **options)
+        show(bullets(table.notes))
+    comparison = watched(
+        "Comparing",
+        compare_steps(table.X, table.y, table.categorical, giveaways=table.giveaways, **options),
     )
     if args.json:
         print(
@@ -66,15 +64,8 @@ def run(args: argparse.Namespace) -> int:
             )
         )
     else:
-        _show(_report(comparison, table))
+        show(_report(comparison, table))
     return 0
-
-
-def _watched(steps: Steps[Comparison]) -> Comparison:
-    """Run the steps behind a progress bar, which shows only in a terminal."""
-    layout = "Comparing {percentage:3.0f}% |{bar}| {remaining} left"
-    with tqdm(total=1.0, bar_format=layout, disable=None, leave=False, smoothing=0) as bar:
-        return finish(steps, lambda done: bar.update(done - bar.n))
 
 
 def _report(comparison: Comparison, table: "Table") -> list[str]:
@@ -96,18 +87,4 @@ def _report(comparison: Comparison, table: "Table") -> list[str]:
     for title, (view, metrics) in views.items():
         rows = comparison.as_rows(view, metrics)
         lines += ["", title, tabulate(rows, "firstrow", disable_numparse=True)]
-    return [*lines, "", *textwrap.wrap(comparison.verdict, WIDTH), *_bullets(comparison.notes)]
-
-
-def _bullets(notes: list[str]) -> list[str]:
-    wrapper = textwrap.TextWrapper(WIDTH, initial_indent="- ", subsequent_indent="  ")
-    return [line for note in notes for line in wrapper.wrap(note)]
-
-
-def _show(lines: list[str]) -> None:
-    """Print, even where the terminal cannot encode the text.
-
-    Users' text arrives only inside the reader's notes, which spell out control characters.
-    """
-    encoding = sys.stdout.encoding or "utf-8"
-    print("\n".join(lines).encode(encoding, "backslashreplace").decode(encoding), flush=True)
+    return [*lines, "", *textwrap.wrap(comparison.verdict, WIDTH), *bullets(comparison.notes)]

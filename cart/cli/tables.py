@@ -1,11 +1,13 @@
 """The options that say how to read the user's table."""
 
 import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from cart.data.table import Table
+    from cart.data.table import Sheet, Table
 
 DATE_ORDERS = ("day-first", "month-first", "year-first")
 ADVICE = {
@@ -38,19 +40,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def read(args: argparse.Namespace) -> "Table":
-    from cart.data.table import Question, TableError, open_sheet, role
+    with advice():
+        return choose(open_sheet(args), args)
+
+
+def open_sheet(args: argparse.Namespace) -> "Sheet":
+    from cart.data import table
+
+    return table.open_sheet(args.file, args.sheet)
+
+
+def choose(sheet: "Sheet", args: argparse.Namespace) -> "Table":
+    from cart.data.table import role
+
+    roles = {"group": role(args.group), "time": role(args.time)}
+    drop = args.drop or ()
+    return sheet.table(
+        args.target, args.positive, args.columns, drop=drop, dates=args.dates, **roles
+    )
+
+
+@contextmanager
+def advice() -> Iterator[None]:
+    """Turn the reader's question into an error that names the option to answer it with."""
+    from cart.data.table import Question, TableError
 
     try:
-        sheet = open_sheet(args.file, args.sheet)
-        roles = {"group": role(args.group), "time": role(args.time)}
-        return sheet.table(
-            args.target,
-            args.positive,
-            args.columns,
-            drop=args.drop or (),
-            dates=args.dates,
-            **roles,
-        )
+        yield
     except Question as question:
         answers = " or ".join(f"--{question.argument} {answer}" for answer in question.options)
         raise TableError(f"{question} Use {ADVICE.get(question.argument, answers)}.") from None

@@ -113,18 +113,20 @@ def decide(
     sweep = Sweep.of(actual, scores)
     splits = stratified_folds(actual, FOLDS) if splits is None else splits
     tried = np.concatenate([test for _, test in splits])
-    called = np.concatenate(
-        [
-            scores[test] >= cheapest_threshold(_among(sweep, actual, scores, choose), costs)
-            for choose, test in splits
+    threshold = cheapest_threshold(sweep, costs)
+    if math.isinf(threshold):  # flagging none or all has nothing to fit to luck
+        cuts = [threshold] * len(splits)
+    else:
+        cuts = [
+            cheapest_threshold(_among(sweep, actual, scores, rows), costs) for rows, _ in splits
         ]
-    )
+    called = scores[tried] >= np.repeat(cuts, [len(test) for _, test in splits])
     truth, together = actual[tried], None if groups is None else groups[tried]
     tp, fn, fp, tn = truth & called, truth & ~called, ~truth & called, ~truth & ~called
     miss, alarm = costs.miss, costs.false_alarm
     return Decision(
         costs,
-        cheapest_threshold(sweep, costs),
+        threshold,
         _about_as_good(sweep, costs),
         sweep,
         Confusion.at(truth, called, 1),

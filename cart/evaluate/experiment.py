@@ -32,6 +32,10 @@ class Pipeline(NamedTuple):
     k: int = 5
     tomek: bool = False  # remove Tomek links after the remedy
 
+    def on_columns(self, count: int) -> "Pipeline":
+        """On more than two columns, a forest tries the square root of them at each node."""
+        return self._replace(max_features="sqrt") if count > 2 and self.model == "forest" else self
+
 
 class Scores(NamedTuple):
     """What a model made of rows that it has never seen."""

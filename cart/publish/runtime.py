@@ -20,9 +20,12 @@ HOST_ONLY = ("publish", "cli", "site", "__pycache__", "py.typed")
 EXTRAS = {"tests", "_pyinstaller", "_examples", "conftest.py"}
 
 # Paths that travel together, since no dry run can try every encoding or every kind of table.
-WHOLE = {"encodings/": "tables", "cart/data/table": "tables", "cart/data/thyroid": "tables"} | {
-    package.module.partition(".")[0] + "/": package.pack for package in PACKAGES if package.pack
-}
+WHOLE = {
+    "encodings/": "tables",
+    "cart/data/table": "tables",
+    "cart/data/thyroid": "tables",
+    "cart/figures/decision/": "tables",
+} | {package.module.partition(".")[0] + "/": package.pack for package in PACKAGES if package.pack}
 
 log = logging.getLogger(__name__)
 

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 
 def percent(value: float) -> str:
     return "undefined" if math.isnan(value) else f"{value:.1%}"
@@ -16,6 +18,20 @@ def decimal(value: float, places: int = 2) -> str:
     if math.isnan(value):
         return "undefined"
     return f"{round(value, places) + 0.0:,.{places}f}".replace("-", "−")
+
+
+def readable(value: float, digits: int = 4) -> str:
+    """So many digits at most, with separators and, short of extremes, no exponent."""
+    number = float(f"{value:.{digits}g}")
+    if number and not 1e-7 <= abs(number) < 1e15:
+        return repr(number).replace("-", "−")
+    units, point, fraction = np.format_float_positional(abs(number), trim="-").partition(".")
+    return f"{'−' * (number < 0)}{int(units):,}{point}{fraction}"
+
+
+def amount(value: float) -> str:
+    """A sum in anyone's units: whole if it is large, and otherwise to three digits."""
+    return decimal(value, 0) if abs(value) >= 100 else readable(value, 3)
 
 
 def whole(value: float) -> str:

@@ -50,10 +50,11 @@ def table(rows: Sequence[Sequence[str]], caption: str, style: str = "") -> str:
     return html
 
 
-def matrix(cells: Mapping[str, str], positive: str, negative: str) -> str:
-    """A confusion matrix, from the text of its cells."""
+def matrix(cells: Mapping[str, str], positive: str, negative: str, opens: bool = False) -> str:
+    """A confusion matrix, from the text of its cells. If it `opens`, each cell is a button."""
+    on, off = ('<button type="button">', "</button>") if opens else ("", "")
     tp, fn, fp, tn = (
-        f'<td class="{cell}" data-cell="{cell}"><b>{escape(cells[cell])}</b> {word}</td>'
+        f'<td class="{cell}" data-cell="{cell}">{on}<b>{escape(cells[cell])}</b> {word}{off}</td>'
         for cell, word in OUTCOMES.items()
     )
     return (

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol, SupportsFloat
 from numpy.typing import ArrayLike
 
 from cart.checks import Floats, Ints
+from cart.scene.formats import readable
 
 
 class Axis(NamedTuple):
@@ -97,7 +98,7 @@ class Readout(NamedTuple):
     def text(self, value: float) -> str:
         if self.ranked is None:
             return f"{value:.1f}"
-        return self.categories[int(value)] if self.categories else f"{value:.4g}"
+        return self.categories[int(value)] if self.categories else readable(value)
 
 
 class Plot(NamedTuple):

@@ -3,10 +3,14 @@
 import csv
 import io
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from cart.evaluate.report import VIEWS, Comparison
 from cart.scene import Scene
+
+BYTE_ORDER_MARK = "\ufeff"  # tells spreadsheets that a file is UTF-8
+SIGNED_NUMBER = re.compile(r"[+-]\d*[.,]?\d+([eE][+-]?\d+)?")
 
 
 def scene_csv(settings: Mapping[str, object], scene: Scene) -> str:
@@ -27,15 +31,23 @@ def comparison_csv(comparison: Comparison, about: Mapping[str, object]) -> str:
     return _csv([["remedy", "threshold", "metric", *figures, *about], *rows])
 
 
-def _csv(rows: Iterable[Sequence[object]]) -> str:
+def csv_lines(rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
-    csv.writer(text).writerows([map(_cell, row) for row in rows])
-    return "\ufeff" + text.getvalue()  # the mark tells spreadsheets that it is UTF-8
+    csv.writer(text).writerows(rows)
+    return text.getvalue()
+
+
+def as_text(text: str) -> str:
+    """A cell that a spreadsheet will not run as a formula."""
+    runs = text.lstrip().startswith(("=", "+", "-", "@")) and not SIGNED_NUMBER.fullmatch(text)
+    return "'" * runs + text
+
+
+def _csv(rows: Iterable[Sequence[object]]) -> str:
+    return BYTE_ORDER_MARK + csv_lines(map(_cell, row) for row in rows)
 
 
 def _cell(value: object) -> object:
     if isinstance(value, float) and math.isnan(value):
         return "undefined"
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
-        return "'" + value  # or a spreadsheet would run it as a formula
-    return value
+    return as_text(value) if isinstance(value, str) else value

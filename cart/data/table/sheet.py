@@ -19,6 +19,7 @@ from cart.data.table.roles import find_group, find_time, subject_numbers
 from cart.data.table.screening import find_leaks, reason_to_set_aside
 from cart.data.table.target import (
     Choices,
+    Classes,
     choose_positive,
     choose_target,
     find_choices,
@@ -49,6 +50,8 @@ class Table:
     groups: Ints | None  # (rows,) a number for each subject
     time: str | None  # the column that orders the rows
     times: Floats | None  # (rows,) NaN where missing
+    rows: Ints  # (rows,) positions among the sheet's rows
+    unlabelled: Floats  # (other rows, columns) the sheet's rows that have no label
     _splitter: Callable[[bool, bool], Splitter] = field(repr=False)
 
     @property
@@ -71,7 +74,7 @@ class Sheet:
         self.names = grid.names
         self.rows = len(grid.lines)
         self.sheets = list(grid.sheets)  # of a workbook
-        self._lines = grid.lines
+        self.lines = grid.lines  # (rows,) where each is in the file
         self._declared_target = grid.target or None
         self._columns = read_columns(grid, self.notes)
         self._choices = find_choices(self._columns)
@@ -93,6 +96,17 @@ class Sheet:
         except Question as question:
             return {order: f"{order}, as in {day}" for order, day in question.options.items()}
         return {}
+
+    def written(self, name: str) -> tuple[list[str], Ints]:
+        """A column's distinct cells as they are written, and which of them each row has."""
+        column = self._columns[self.names.index(name)]
+        return column.texts, column.codes
+
+    def categories(self, name: str) -> tuple[list[str], Ints]:
+        """The same, with the spellings of one value joined. The last value is for a gap."""
+        classes = Classes.of(self._columns[self.names.index(name)])
+        codes = np.nan_to_num(classes.codes, nan=len(classes.counts)).astype(np.intp)
+        return [*classes.counts, "(missing)"], codes
 
     def name_of(self, column: Name) -> str:
         """The exact name of a column given in any case, or by position."""
@@ -132,7 +146,7 @@ class Sheet:
 
         kept = ~np.isnan(classes.codes)
         if not kept.all():
-            lines = self._lines[~kept].tolist()
+            lines = self.lines[~kept].tolist()
             notes.append(f"Left out {counted(len(lines), 'row')} with no label: {on_lines(lines)}.")
         y = classes.codes[kept] == labels.index(label)
         notes.append(
@@ -194,6 +208,8 @@ class Sheet:
             groups=rules.groups,
             time=ordering.name if ordering else None,
             times=rules.time,
+            rows=np.flatnonzero(kept),
+            unlabelled=np.column_stack([column.values[~kept] for column in features]),
             _splitter=splitter,
         )
 

@@ -104,8 +104,7 @@ def _from_table(cache: Cache, s: Mapping[str, Any], work: Work, pipeline: Pipeli
     rows = TableRows(table, used, s["seed"])
     view = cache.call(Ranked, cache, rows, (used.index(axes[0]), used.index(axes[1])))
     html = cache.call(chooser, opened, picks, table, tuple(view.names))
-    if len(used) > 2 and pipeline.model == "forest":
-        pipeline = pipeline._replace(max_features="sqrt")
+    pipeline = pipeline.on_columns(len(used))
     settled = Picks(table.target, table.positive, tuple(table.columns), *view.names)._replace(
         sheet=picks.sheet if opened.sheets else None,
         dates=picks.dates,
