@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from cart import metrics, resample
-from cart.models import AdaBoost, DecisionTree, GradientBoosting, RandomForest
+from cart.models import AdaBoost, DecisionTree, GradientBoosting, LogisticRegression, RandomForest
 
 if TYPE_CHECKING:
     from cart.data.table import read_table
@@ -22,6 +22,7 @@ __all__ = [
     "AdaBoost",
     "DecisionTree",
     "GradientBoosting",
+    "LogisticRegression",
     "RandomForest",
     "metrics",
     "read_table",

@@ -207,6 +207,22 @@ def number(
     return plain
 
 
+def ratio(value: object) -> float:
+    """How many rare rows a sampler leaves for each common one."""
+    if not 0 < (share := number("ratio", value)) <= 1:
+        raise ValueError(f"ratio must be above 0 and at most 1, not {share!r}")
+    return share
+
+
+def sizes_at(wanted: object, rare: int, common: int) -> tuple[int, int]:
+    """The rare rows after oversampling to a ratio, and the common ones after undersampling.
+
+    Rows that are at that ratio already, or above it, stay as they are.
+    """
+    share = ratio(wanted)
+    return max(rare, int(share * common + 1e-9)), int(min(common, rare / share + 1e-9))
+
+
 def flag(name: str, value: object) -> bool:
     """An option that must be True or False."""
     if not isinstance(value, bool | np.bool_):

@@ -10,7 +10,7 @@ from cart.checks import Flags, Floats, Ints, Label
 from cart.data.populations import Rows
 from cart.data.splits import Split, Splitter, rarer, splitter_for
 from cart.evaluate.encoding import Encoding, as_features_with_gaps
-from cart.evaluate.sources import Holdout
+from cart.evaluate.sources import TUNING_SHARE, Holdout
 
 Role = ArrayLike | Literal[False] | None  # (rows,); False for none; None for the table's own
 MAX_ROWS = 10_000
@@ -82,4 +82,5 @@ class Dataset(NamedTuple):
             self.categorical,
             encoding=encoding,
             unthinned=float(self.y[train].mean()) if len(used) < len(train) else None,
+            split_again=lambda: self.ready(self.split(TUNING_SHARE, among=train)),
         )

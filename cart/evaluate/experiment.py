@@ -3,21 +3,19 @@
 import copy
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from cart.checks import Flags, Floats
 from cart.data.populations import Rows
+from cart.evaluate.adjustments import Adjust, calibrated, undo_thinning
 from cart.evaluate.cache import Cache
 from cart.evaluate.remedies import Prepared, Remedy, as_remedy, model_for, prepare
 from cart.evaluate.sources import Holdout, Sample, Source
-from cart.metrics import Confusion, Payoffs, Sweep, correct_prior
+from cart.metrics import Confusion, Payoffs, Sweep
 from cart.models import Model
-from cart.steps import Steps, finish
-
-Adjust = Callable[[Floats], Floats]  # from a model's own scores to those that are reported
+from cart.steps import Steps, finish, part
 
 
 class Pipeline(NamedTuple):
@@ -31,6 +29,8 @@ class Pipeline(NamedTuple):
     max_features: str | None = None
     k: int = 5
     tomek: bool = False  # remove Tomek links after the remedy
+    ratio: float = 1.0  # rare rows for each common one, after a sampler
+    calibrate: bool = False
 
     def on_columns(self, count: int) -> "Pipeline":
         """On more than two columns, a forest tries the square root of them at each node."""
@@ -102,11 +102,18 @@ def _score(model: Model, adjust: Adjust, X: Floats) -> Floats:
 
 def run(cache: Cache, source: Source, pipeline: Pipeline) -> Steps[Run]:
     """Apply the remedy to the training rows, fit the model, and score the test rows."""
-    if not as_remedy(pipeline.remedy).uses_k:  # a setting that is not used must not refit
-        pipeline = pipeline._replace(k=Pipeline().k)
+    pipeline = _without_unused(pipeline)
     rows = _prepare(cache, source, pipeline)
     model, adjust, test = yield from cache.steps(_fit_and_score, cache, source, pipeline)
     return Run(source, pipeline, source.holdout(cache), rows, model, adjust, test)
+
+
+def _without_unused(pipeline: Pipeline) -> Pipeline:
+    """A setting that is not used must not refit."""
+    remedy = as_remedy(pipeline.remedy)
+    unused = ["k"] * (not remedy.uses_k) + ["ratio"] * (not remedy.uses_ratio)
+    unused += ["trees", "depth", "leaf", "max_features"] * (pipeline.model == "logistic")
+    return pipeline._replace(**{name: Pipeline._field_defaults[name] for name in unused})
 
 
 def scores(source: Source, pipeline: Pipeline) -> Scores:
@@ -124,16 +131,17 @@ def tuning(cache: Cache, sample: Sample, result: Run) -> Scores:
 def _prepare(cache: Cache, source: Source, pipeline: Pipeline) -> Prepared:
     remedy = as_remedy(pipeline.remedy)
     model = "forest" if remedy.sampling and pipeline.model == "forest" else "tree"  # bags or none
-    return cache.call(_resample, cache, source, remedy, model, pipeline.k, pipeline.tomek)
+    options = pipeline.k, pipeline.ratio, pipeline.tomek
+    return cache.call(_resample, cache, source, remedy, model, *options)
 
 
 def _resample(
-    cache: Cache, source: Source, remedy: Remedy, model: str, k: int, tomek: bool
+    cache: Cache, source: Source, remedy: Remedy, model: str, k: int, ratio: float, tomek: bool
 ) -> Prepared:
     data = source.holdout(cache)
     if not tomek:
-        return prepare(remedy, *data.train, k, data.seed, data.categorical, model)
-    first = cache.call(_resample, cache, source, remedy, model, k, False)
+        return prepare(remedy, *data.train, k, data.seed, data.categorical, model, ratio)
+    first = cache.call(_resample, cache, source, remedy, model, k, ratio, False)
     cleaned = prepare("tomek", first.X, first.y, categorical=data.categorical)
     return cleaned._replace(notes=first.notes, synthetic=first.synthetic)
 
@@ -141,18 +149,14 @@ def _resample(
 def _fit_and_score(
     cache: Cache, source: Source, pipeline: Pipeline
 ) -> Steps[tuple[Model, Adjust, Scores]]:
-    model, data = (yield from fitted(cache, source, pipeline)), source.holdout(cache)
-    adjust = _undo_thinning(data, as_remedy(pipeline.remedy), _prepare(cache, source, pipeline))
+    data, raw = source.holdout(cache), pipeline._replace(calibrate=False)
+    share = 0.6 if pipeline.calibrate else 1.0
+    model = yield from part(fitted(cache, source, raw), 0, share)
+    adjust = undo_thinning(data, as_remedy(raw.remedy), raw.ratio, _prepare(cache, source, raw).y)
+    if pipeline.calibrate:  # on rows that a second model has not seen
+        unseen = (yield from part(run(cache, cache.call(data.inner), raw), share, 1)).test
+        adjust = calibrated(adjust, unseen.y, unseen.score)
     return model, adjust, Scores.of(model, adjust, data.test, data.prevalence)
-
-
-def _undo_thinning(data: Holdout, remedy: Remedy, rows: Prepared) -> Adjust:
-    """Leaving out common rows inflates the scores, unless a remedy then sets the balance anyway."""
-    thinned, trained = float(data.train.y.mean()), float(rows.y.mean())
-    rebalanced = remedy.class_weight or remedy.sampling or abs(trained / thinned - 1) > 0.2
-    if data.unthinned is None or rebalanced:
-        return np.asarray
-    return partial(correct_prior, trained=thinned, actual=data.unthinned)
 
 
 def fitted(cache: Cache, source: Source, pipeline: Pipeline) -> Steps[Any]:
@@ -163,6 +167,9 @@ def fitted(cache: Cache, source: Source, pipeline: Pipeline) -> Steps[Any]:
         own = kind()
         own.fit(rows.X, rows.y)
         return own
+    if kind == "logistic":
+        linear = model_for(remedy, kind, categorical=source.holdout(cache).categorical)
+        return (yield from linear.fit_steps(rows.X, rows.y))
     grown, model = cache.get(key := (fitted, source, pipeline._replace(trees=0))) or (0, None)
     if model is None or (grown < trees and kind != "tree"):
         if model is not None and kind == "forest":
@@ -170,7 +177,7 @@ def fitted(cache: Cache, source: Source, pipeline: Pipeline) -> Steps[Any]:
         else:
             options = {"max_depth": depth, "min_samples_leaf": leaf, "max_features": max_features}
             options |= {} if kind == "tree" else {"n_estimators": trees}
-            model = model_for(remedy, kind, random_state=seed, **options)
+            model = model_for(remedy, kind, pipeline.ratio, random_state=seed, **options)
         yield from model.fit_steps(rows.X, rows.y)
         cache.put(key, (trees, model))
     return model.first(trees)

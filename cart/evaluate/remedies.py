@@ -14,7 +14,8 @@ from numpy.typing import ArrayLike
 from cart import checks
 from cart.checks import Flags, Floats
 from cart.data.splits import rarer
-from cart.models import AdaBoost, DecisionTree, GradientBoosting, Model, RandomForest
+from cart.evaluate.linear import ScaledLogistic
+from cart.models import AdaBoost, DecisionTree, GradientBoosting, RandomForest
 from cart.resample import (
     Synthetic,
     adasyn_points,
@@ -24,11 +25,12 @@ from cart.resample import (
     undersample,
 )
 
-MODELS: dict[str, type[Model]] = {
+MODELS: dict[str, Callable[..., Any]] = {
     "tree": DecisionTree,
     "forest": RandomForest,
     "adaboost": AdaBoost,
     "gradient": GradientBoosting,
+    "logistic": ScaledLogistic,
 }
 
 
@@ -48,6 +50,7 @@ class Options(NamedTuple):
     k: int
     seed: int
     categorical: ArrayLike | None
+    ratio: float = 1.0  # rare rows for each common one, afterwards
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,15 +62,24 @@ class Remedy:
     sampling: str | None = None  # how a forest draws its bags, in place of `resample`
     uses_k: bool = False
     any_model_label: str = ""  # where `label` would be true of a forest only
+    uses_ratio: bool = False
 
 
 def _balance(sampler: Callable[..., Any], X: Floats, y: Flags, options: Options) -> Prepared:
-    return Prepared(*sampler(X, y, random_state=options.seed))
+    return Prepared(*sampler(X, y, ratio=options.ratio, random_state=options.seed))
 
 
 def _synthesise(make: Callable[..., Synthetic], X: Floats, y: Flags, options: Options) -> Prepared:
-    k, seed, codes = options
-    new = make(X, rarer(y), k_neighbors=k, random_state=seed, categorical=codes, standardise=True)
+    k, seed, codes, ratio = options
+    new = make(
+        X,
+        rarer(y),
+        ratio=ratio,
+        k_neighbors=k,
+        random_state=seed,
+        categorical=codes,
+        standardise=True,
+    )
     return Prepared(np.vstack([X, new.points]), np.append(y, y[new.parent]), new.notes, new)
 
 
@@ -82,10 +94,26 @@ REMEDIES = {
     for remedy in [
         Remedy("plain", "Plain"),
         Remedy("weights", "Class weights", class_weight="balanced"),
-        Remedy("ros", "ROS bagging", _ROS, sampling="ros", any_model_label="Oversample (ROS)"),
-        Remedy("rus", "RUS bagging", _RUS, sampling="rus", any_model_label="Undersample (RUS)"),
-        Remedy("smote", "SMOTE", partial(_synthesise, smote_points), uses_k=True),
-        Remedy("adasyn", "ADASYN", partial(_synthesise, adasyn_points), uses_k=True),
+        Remedy(
+            "ros",
+            "ROS bagging",
+            _ROS,
+            sampling="ros",
+            any_model_label="Oversample (ROS)",
+            uses_ratio=True,
+        ),
+        Remedy(
+            "rus",
+            "RUS bagging",
+            _RUS,
+            sampling="rus",
+            any_model_label="Undersample (RUS)",
+            uses_ratio=True,
+        ),
+        Remedy("smote", "SMOTE", partial(_synthesise, smote_points), uses_k=True, uses_ratio=True),
+        Remedy(
+            "adasyn", "ADASYN", partial(_synthesise, adasyn_points), uses_k=True, uses_ratio=True
+        ),
         Remedy("tomek", "Tomek links", _remove_links),
     ]
 }
@@ -123,20 +151,23 @@ def prepare(
     seed: int = 0,
     categorical: ArrayLike | None = None,
     model: str = "forest",
+    ratio: float = 1.0,
 ) -> Prepared:
     """Do a remedy's work on training rows. Neighbours are found on standardised columns."""
     remedy, rows = as_remedy(remedy), checks.as_features(X)
     _, positive = checks.two_classes(y, len(rows))
     if remedy.resample is None or (remedy.sampling and model == "forest"):
         return Prepared(rows, positive)
-    return remedy.resample(rows, positive, Options(k, seed, categorical))
+    return remedy.resample(rows, positive, Options(k, seed, categorical, ratio))
 
 
-def model_for(remedy: str | Remedy, model: str = "forest", **options: Any) -> Model:
+def model_for(
+    remedy: str | Remedy, model: str = "forest", ratio: float = 1.0, **options: Any
+) -> Any:
     """An unfitted model that does a remedy's work on weights or bags."""
     remedy = as_remedy(remedy)
     if remedy.class_weight:
         options["class_weight"] = remedy.class_weight
     if remedy.sampling and model == "forest":
-        options["sampling"] = remedy.sampling
+        options |= {"sampling": remedy.sampling, "ratio": ratio}
     return MODELS[checks.one_of("model", model, MODELS)](**options)

@@ -1,6 +1,6 @@
 """Where an experiment's rows come from: a known population, or rows that are given."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol, Self
 
@@ -8,8 +8,11 @@ from numpy.typing import ArrayLike
 
 from cart.data.edits import Edit, edited
 from cart.data.populations import Population, Rows
+from cart.data.splits import stratified_split
 from cart.evaluate.cache import Cache
 from cart.evaluate.encoding import Encoding
+
+TUNING_SHARE = 0.3  # of the training rows are held out, to choose a threshold or to calibrate
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +26,15 @@ class Holdout:
     prevalence: float | None = None  # what test results are restated at, if not their own
     encoding: Encoding | None = None  # what made a table's rows ready
     unthinned: float | None = None  # the training rows' prevalence, before any were left out
+    split_again: "Callable[[], Holdout] | None" = None  # where `inner` must not split at random
+
+    def inner(self) -> "Holdout":
+        """The training rows, with some of them held out in turn."""
+        if self.split_again:
+            return self.split_again()
+        (X, y), split = self.train, stratified_split(self.train.y, TUNING_SHARE, self.seed)
+        train, test = (Rows(X[rows], y[rows]) for rows in split)
+        return Holdout(train, test, self.seed, self.categorical)
 
     def holdout(self, cache: Cache) -> Self:
         return self

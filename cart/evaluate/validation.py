@@ -19,12 +19,12 @@ from cart.evaluate.dataset import Dataset, Role
 from cart.evaluate.encoding import as_features_with_gaps, typical_row
 from cart.evaluate.experiment import Pipeline, Scores, run
 from cart.evaluate.remedies import Options, Prepared, Remedy
+from cart.evaluate.sources import TUNING_SHARE
 from cart.metrics import GOALS, Confusion, Payoffs
 from cart.steps import Steps, finish, part
 
 __all__ = ["Dataset", "Fold", "Pooled", "cross_validate", "fold_steps", "impute", "out_of_fold"]
 
-TUNING_SHARE = 0.3  # of a fold's training rows are held out to choose its threshold
 Goal = str | Payoffs | None  # what a threshold is tuned for; None leaves it at 0.5
 
 

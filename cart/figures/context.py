@@ -13,7 +13,8 @@ from cart.figures.vocabulary import BELLS, Vocabulary
 from cart.scene import Mark, Plot, Shading, Voters
 from cart.steps import Steps
 
-IN_PIPELINE = ("trees", "depth", "leaf", "model", "k", "tomek")  # the lab's, under the same names
+# The lab's settings that a Pipeline has under the same names.
+IN_PIPELINE = ("trees", "depth", "leaf", "model", "k", "tomek", "ratio", "calibrate")
 
 
 class Context(NamedTuple):
@@ -55,7 +56,7 @@ class Context(NamedTuple):
 
 
 def _paint(result: Run, view: View, cells: int) -> Floats:
-    return view.paint(result.model, cells)
+    return result.adjust(view.paint(result.model, cells))
 
 
 def sample_settings(sample: Sample) -> dict[str, Any]:

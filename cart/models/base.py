@@ -1,34 +1,32 @@
-"""What all four models share: input checks, class weights and scoring."""
+"""What the models made of trees share."""
 
 import copy
 import math
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterator
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from cart import checks
 from cart.checks import Flags, Floats
-from cart.models.conventions import Estimator, flattened, not_fitted
+from cart.models.classifier import Classifier, weigh_classes
 from cart.models.paint import total_at_rows, total_on_grid
 from cart.models.trees import Trees
 from cart.models.vectorised.arrays import below_one
 from cart.models.vectorised.training import Training
-from cart.steps import Steps, finish
+from cart.steps import Steps
 
-ClassWeight = str | dict[Any, float] | None
 MaxFeatures = int | float | str | None
 
 
-class Model(Estimator, ABC):
+class Model(Classifier):
     """A sum of trees. A subclass says how to grow them and how their total becomes a score."""
 
     max_depth: int | None
     min_samples_leaf: int
     max_features: MaxFeatures
-    class_weight: ClassWeight
     random_state: int | None
 
     @abstractmethod
@@ -41,18 +39,13 @@ class Model(Estimator, ABC):
     def _largest_total(self) -> float:
         return len(self.trees_.roots)
 
-    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Learn from X (rows, columns) and y (rows,). `classes_` gets the labels, sorted."""
-        return finish(self.fit_steps(X, flattened(y), sample_weight))
-
     def fit_steps(
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
     ) -> Steps[Self]:
-        """`fit` as a generator that yields its progress."""
         table = checks.as_features(X)
         classes, positive = checks.two_classes(y, len(table))
         weight = checks.as_weights(sample_weight, len(table))
-        weight = _weigh_classes(self.class_weight, classes, positive, below_one(weight))
+        weight = weigh_classes(self.class_weight, classes, positive, below_one(weight))
         training = Training(
             table,
             math.inf if self.max_depth is None else checks.whole("max_depth", self.max_depth),
@@ -61,20 +54,13 @@ class Model(Estimator, ABC):
             checks.seed(self.random_state),
         )
         self.trees_ = yield from self._grow(training, positive, weight)
-        self.classes_, self.n_features_in_ = classes, table.shape[1]
-        self._column_names = _column_names(X)
-        return self
+        return self._fitted_to(X, table, classes)
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """(rows, 2): the scores of `classes_[0]` and of `classes_[1]`."""
         table = self._check_rows(X)
         score = self._link(total_at_rows(self.trees_, self._largest_total(), table))
         return np.column_stack([1 - score, score])
-
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """`classes_[1]` where its score is at least 0.5, and `classes_[0]` elsewhere."""
-        called = self.predict_proba(X)[:, 1] >= 0.5
-        return np.asarray(self.classes_[called.astype(np.intp)])
 
     def staged_predict_proba(self, X: ArrayLike) -> Iterator[Floats]:
         """`predict_proba` after the first tree, the first two, and so on."""
@@ -110,51 +96,6 @@ class Model(Estimator, ABC):
         shorter = copy.copy(self)
         shorter.trees_ = self.trees_.only(0, checks.whole("count", count))
         return shorter
-
-    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
-        """Accuracy, as scikit-learn expects. With a rare class, look at `cart.metrics` too."""
-        called = self.predict(X)
-        right = called == checks.as_labels(flattened(y), len(called))
-        return float(np.average(right, weights=checks.as_weights(sample_weight, len(called))))
-
-    def _check_rows(self, X: ArrayLike) -> Floats:
-        if not hasattr(self, "trees_"):
-            raise not_fitted(f"this {type(self).__name__} is not fitted yet: call fit first")
-        table, names = checks.as_features(X), _column_names(X)
-        if table.shape[1] != self.n_features_in_:
-            raise ValueError(
-                f"X has {table.shape[1]} features, but {type(self).__name__} is expecting "
-                f"{self.n_features_in_} features as input"
-            )
-        if names and self._column_names and names != self._column_names:
-            raise ValueError(
-                f"X has the columns {names}, but the model was fitted on {self._column_names}"
-            )
-        return table
-
-
-def _column_names(X: ArrayLike) -> list[str]:
-    return [name for name in getattr(X, "columns", []) if isinstance(name, str)]
-
-
-def _weigh_classes(
-    class_weight: ClassWeight, classes: NDArray[Any], positive: Flags, weight: Floats
-) -> Floats:
-    """Multiply each row's weight by that of its class."""
-    labels = classes.tolist()
-    totals = np.bincount(positive, weight)
-    if totals.min() == 0:
-        raise ValueError(f"sample_weight is 0 for every row of class {labels[totals.argmin()]!r}")
-    if class_weight is None:
-        return weight
-    if not isinstance(class_weight, dict):
-        checks.one_of("class_weight (if not None or a dict)", class_weight, ["balanced"])
-        return np.where(positive, weight * (totals[0] / totals[1]), weight)
-    for label, value in class_weight.items():
-        if label not in labels:
-            raise ValueError(f"class_weight names {label!r}, but the classes are {labels}")
-        checks.number(f"class_weight[{label!r}]", value, 0, strict=True)
-    return weight * np.where(positive, *(class_weight.get(label, 1) for label in labels[::-1]))
 
 
 def _count_features(option: MaxFeatures, columns: int) -> int:

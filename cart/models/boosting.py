@@ -10,16 +10,12 @@ import numpy as np
 
 from cart import checks
 from cart.checks import Flags, Floats
-from cart.models.base import ClassWeight, MaxFeatures, Model
+from cart.models.base import MaxFeatures, Model
+from cart.models.classifier import ClassWeight, sigmoid
 from cart.models.grow import grow, precise_gain
 from cart.models.trees import Trees
 from cart.models.vectorised.training import Training
 from cart.steps import Steps
-
-
-def sigmoid(log_odds: Floats) -> Floats:
-    odds_against: Floats = np.exp(-log_odds.clip(-700, 700))
-    return 1 / (1 + odds_against)
 
 
 class Booster(Model):

@@ -8,7 +8,8 @@ import numpy as np
 
 from cart import checks
 from cart.checks import Flags, Floats, Ints
-from cart.models.base import ClassWeight, MaxFeatures, Model
+from cart.models.base import MaxFeatures, Model
+from cart.models.classifier import ClassWeight
 from cart.models.grow import grow
 from cart.models.trees import Trees
 from cart.models.vectorised.arrays import IN_BROWSER
@@ -21,10 +22,11 @@ SAMPLINGS = ("bootstrap", "stratified", "ros", "rus")
 BATCH = 400_000 if IN_BROWSER else 800_000
 
 
-def draw_bags(y: Flags, sampling: str, seed: int) -> Iterator[Ints]:
+def draw_bags(y: Flags, sampling: str, seed: int, ratio: float = 1.0) -> Iterator[Ints]:
     """One bag after another, each as the number of times it holds every row: (rows,)."""
     rng = np.random.Generator(np.random.SFC64([seed, 0]))  # the quickest generator in a browser
     rare, common = sorted([np.flatnonzero(y), np.flatnonzero(~y)], key=len)
+    more_rare, fewer_common = checks.sizes_at(ratio, len(rare), len(common))
     count = max(1, min(20, 40_000 // len(y)))  # small bags are drawn several at a time
 
     def with_replacement(draws: int, rows: int) -> Ints:
@@ -39,13 +41,13 @@ def draw_bags(y: Flags, sampling: str, seed: int) -> Iterator[Ints]:
         elif sampling == "stratified":  # the same within each class, so that none is missed
             bags[:, rare] = with_replacement(len(rare), len(rare))
             bags[:, common] = with_replacement(len(common), len(common))
-        elif sampling == "ros":  # draw the rare class until it matches the common one
-            bags[:, rare] = with_replacement(len(common), len(rare))
+        elif sampling == "ros":  # draw the rare class up to `ratio` times the common one
+            bags[:, rare] = with_replacement(more_rare, len(rare))
             bags[:, common] = with_replacement(len(common), len(common))
-        else:  # "rus": all of the rare class, and as few of the common one
+        else:  # "rus": all of the rare class, and few of the common one
             bags[:, rare] = 1
             for bag in bags:
-                bag[rng.choice(common, len(rare), replace=False)] = 1
+                bag[rng.choice(common, fewer_common, replace=False)] = 1
         yield from bags
 
 
@@ -79,6 +81,7 @@ class RandomForest(Model):
     random_state: int | None = 0
     sampling: str = "bootstrap"
     warm_start: bool = False
+    ratio: float = 1.0  # rare rows for each common one, in a bag of "ros" or "rus"
 
     def _grow(self, training: Training, y: Flags, weight: Floats) -> Steps[Trees]:
         wanted = checks.whole("n_estimators", self.n_estimators)
@@ -92,8 +95,9 @@ class RandomForest(Model):
                     f"not {training.columns}"
                 )
         counted = np.flatnonzero(weight)  # a row without weight is in no bag
-        bags = islice(draw_bags(y[counted], sampling, training.seed), grown, None)
-        bag_size = 2 * min(y.sum(), (~y).sum()) if sampling == "rus" else len(y)
+        bags = islice(draw_bags(y[counted], sampling, training.seed, self.ratio), grown, None)
+        bag_size = min(y.sum(), (~y).sum()) * (1 + 1 / checks.ratio(self.ratio))
+        bag_size = min(bag_size, len(y)) if sampling == "rus" else len(y)
         step = max(1, BATCH // max(len(y), int(bag_size) * training.max_features))
         for first in range(grown, wanted, step):
             yield first / wanted

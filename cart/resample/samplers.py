@@ -1,7 +1,8 @@
 """The samplers: each takes X (rows, columns) and y (rows,), and returns new ones.
 
 y may hold any two labels. The rarer is the positive class; if they are equally common, the later
-in sorted order is. Rows keep their order, and new rows come after them.
+in sorted order is. Rows keep their order, and new rows come after them. `ratio` is the
+number of positives to end with for each negative; rows that have more already are left as they are.
 """
 
 import warnings
@@ -11,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cart.checks import Flags, Floats, as_features, seed, two_classes
+from cart.checks import Flags, Floats, as_features, seed, sizes_at, two_classes
 from cart.resample.links import tomek_links
 from cart.resample.synthetic import Synthetic, adasyn_points, smote_points
 
@@ -22,22 +23,28 @@ class ResampleWarning(UserWarning):
     """A sampler could not do quite what was asked, and says what it did."""
 
 
-def oversample(X: ArrayLike, y: ArrayLike, *, random_state: int | None = 0) -> Resampled:
-    """Add copies of positives, drawn at random, until the classes are equal."""
+def oversample(
+    X: ArrayLike, y: ArrayLike, *, ratio: float = 1.0, random_state: int | None = 0
+) -> Resampled:
+    """Add copies of positives, drawn at random, up to the ratio."""
     X, y, positive = _checked(X, y)
     rng = np.random.default_rng(seed(random_state))
     positives = np.flatnonzero(positive)
-    copies = positives[rng.integers(len(positives), size=len(y) - 2 * len(positives))]
+    wanted, _ = sizes_at(ratio, len(positives), len(y) - len(positives))
+    copies = positives[rng.integers(len(positives), size=wanted - len(positives))]
     rows = np.append(np.arange(len(y)), copies)
     return X.take(rows, axis=0), y[rows]
 
 
-def undersample(X: ArrayLike, y: ArrayLike, *, random_state: int | None = 0) -> Resampled:
-    """Keep every positive, and as many negatives, drawn at random without replacement."""
+def undersample(
+    X: ArrayLike, y: ArrayLike, *, ratio: float = 1.0, random_state: int | None = 0
+) -> Resampled:
+    """Keep every positive, and negatives for the ratio, drawn at random without replacement."""
     X, y, positive = _checked(X, y)
     rng = np.random.default_rng(seed(random_state))
     keep = positive.copy()
-    keep[rng.choice(np.flatnonzero(~positive), size=int(positive.sum()), replace=False)] = True
+    _, wanted = sizes_at(ratio, int(positive.sum()), int((~positive).sum()))
+    keep[rng.choice(np.flatnonzero(~positive), size=wanted, replace=False)] = True
     return X[keep], y[keep]
 
 
@@ -45,18 +52,19 @@ def smote(
     X: ArrayLike,
     y: ArrayLike,
     *,
+    ratio: float = 1.0,
     k_neighbors: int = 5,
     random_state: int | None = 0,
     categorical: ArrayLike | None = None,
     standardise: bool = False,
 ) -> Resampled:
-    """Add points between neighbouring positives until the classes are equal.
+    """Add points between neighbouring positives up to the ratio.
 
     `categorical` picks columns, by index or by mask, whose values are codes for categories.
     `standardise` finds neighbours as if every other column had the same spread.
     """
     distance = {"categorical": categorical, "standardise": standardise}
-    draws = {"k_neighbors": k_neighbors, "random_state": random_state}
+    draws = {"ratio": ratio, "k_neighbors": k_neighbors, "random_state": random_state}
     return _extend("SMOTE", smote_points, X, y, **draws, **distance)
 
 
@@ -64,6 +72,7 @@ def adasyn(
     X: ArrayLike,
     y: ArrayLike,
     *,
+    ratio: float = 1.0,
     k_neighbors: int = 5,
     random_state: int | None = 0,
     categorical: ArrayLike | None = None,
@@ -71,7 +80,7 @@ def adasyn(
 ) -> Resampled:
     """Like `smote`, with most of the new points beside positives that have negative neighbours."""
     distance = {"categorical": categorical, "standardise": standardise}
-    draws = {"k_neighbors": k_neighbors, "random_state": random_state}
+    draws = {"ratio": ratio, "k_neighbors": k_neighbors, "random_state": random_state}
     return _extend("ADASYN", adasyn_points, X, y, **draws, **distance)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cart.checks import Flags, Floats, Ints, as_features, as_labels, column_mask, flag
+from cart.checks import Flags, Floats, Ints, as_features, as_labels, column_mask, flag, sizes_at
 from cart.resample.neighbours import nearest
 
 
@@ -20,9 +20,13 @@ class Space:
             raise ValueError(f"y must hold only True and False, not {other.item(0)!r}")
         self.is_positive: Flags = labels == 1
         self.positives = np.flatnonzero(labels)  # row indices
-        self.shortfall = len(self.X) - 2 * len(self.positives)  # so many more would balance them
         self.is_category = column_mask(categorical, self.X.shape[1])  # (columns,)
         self.standardise = flag("standardise", standardise)
+
+    def shortfall(self, ratio: float) -> int:
+        """How many more positives it takes to have `ratio` of them for each negative."""
+        positives = len(self.positives)
+        return sizes_at(ratio, positives, len(self.X) - positives)[0] - positives
 
     def neighbours(self, rows: Ints, k: int) -> Ints:
         """The k nearest other rows to each of `rows`, nearest first: (len(rows), k)."""

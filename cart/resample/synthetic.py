@@ -22,25 +22,27 @@ def smote_points(
     X: ArrayLike,
     y: ArrayLike,
     *,
+    ratio: float = 1.0,
     k_neighbors: int = 5,
     random_state: int | None = 0,
     categorical: ArrayLike | None = None,
     standardise: bool = False,
 ) -> Synthetic:
-    """Enough new positives to balance the classes, with an equal share from every positive.
+    """Enough new positives to reach the ratio, with an equal share from every positive.
 
     X is (rows, columns); y is (rows,), True for the class to grow.
     """
     space = Space(X, y, categorical, standardise)
     k = whole("k_neighbors", k_neighbors)
     equal_shares = np.ones(len(space.positives))
-    return interpolate(space, equal_shares, k, random_state)
+    return interpolate(space, equal_shares, space.shortfall(ratio), k, random_state)
 
 
 def adasyn_points(
     X: ArrayLike,
     y: ArrayLike,
     *,
+    ratio: float = 1.0,
     k_neighbors: int = 5,
     random_state: int | None = 0,
     categorical: ArrayLike | None = None,
@@ -54,20 +56,22 @@ def adasyn_points(
     k = whole("k_neighbors", k_neighbors)
     hardness = np.ones(len(space.positives))
     notes: tuple[str, ...] = ()
-    if space.shortfall > 0 and len(space.positives) > 1:
+    if space.shortfall(ratio) > 0 and len(space.positives) > 1:
         neighbours = space.neighbours(space.positives, min(k, len(space.X) - 1))
         hardness = (~space.is_positive[neighbours]).sum(axis=1, dtype=np.float64)
         if not hardness.any():
             hardness += 1
             notes = ("No positive has a negative neighbour, so the new points are spread evenly.",)
-    new = interpolate(space, hardness, k, random_state)
+    new = interpolate(space, hardness, space.shortfall(ratio), k, random_state)
     return new._replace(notes=new.notes + notes)
 
 
-def interpolate(space: Space, shares: Floats, k: int, random_state: int | None) -> Synthetic:
+def interpolate(
+    space: Space, shares: Floats, new: int, k: int, random_state: int | None
+) -> Synthetic:
     """Put each new point a random way from a positive to one of its k nearest positives."""
     rng = np.random.default_rng(seed(random_state))
-    X, positives, new = space.X, space.positives, space.shortfall
+    X, positives = space.X, space.positives
     notes: tuple[str, ...] = ()
     if new <= 0:
         return Synthetic(X[:0].copy(), positives[:0], positives[:0], notes)

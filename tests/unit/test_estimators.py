@@ -1,4 +1,4 @@
-"""One contract over the four estimators, then the trees' cases whose answers are known."""
+"""One contract over the five estimators, then the trees' cases whose answers are known."""
 
 import math
 import pickle
@@ -16,15 +16,17 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from cart import AdaBoost, DecisionTree, GradientBoosting, RandomForest
+from cart import AdaBoost, DecisionTree, GradientBoosting, LogisticRegression, RandomForest
 from cart.metrics import Confusion, roc_auc
 from cart.models import NotFittedError
 
 SAMPLINGS = ["bootstrap", "stratified", "ros", "rus"]
 
 
-@pytest.fixture(params=[DecisionTree, RandomForest, AdaBoost, GradientBoosting])
+@pytest.fixture(params=[DecisionTree, RandomForest, AdaBoost, GradientBoosting, LogisticRegression])
 def model(request):
+    if request.param is LogisticRegression:
+        return LogisticRegression()
     size = {} if request.param is DecisionTree else {"n_estimators": 10}
     return request.param(max_depth=2, **size)
 
@@ -94,15 +96,17 @@ def test_cross_val_score_of_a_pipeline(model, scoring, metric):
 
 
 def test_grid_search(model):
-    grid = {"min_samples_leaf": [1000, 1]}  # the first cannot split at all
-    search = GridSearchCV(model, grid, scoring="roc_auc", cv=3, error_score="raise").fit(*cloud())
-    assert search.best_estimator_.min_samples_leaf == 1
+    # The first value learns nothing: it cannot split at all, or its coefficients vanish.
+    name, values = ("C", [1e-30, 1]) if hasattr(model, "C") else ("min_samples_leaf", [1000, 1])
+    search = GridSearchCV(model, {name: values}, scoring="f1", cv=3, error_score="raise")
+    assert search.fit(*cloud()).best_params_ == {name: 1}
 
 
 @pytest.mark.filterwarnings("ignore")
 def test_scikit_learns_checks_pass_but_for_the_stated_exceptions(model):
-    model = type(model)(**({} if isinstance(model, DecisionTree) else {"n_estimators": 10}))
-    stated = {"check_class_weight_classifiers"}  # docs/library.md gives the reasons
+    model = type(model)(**({"n_estimators": 10} if hasattr(model, "n_estimators") else {}))
+    # docs/library.md gives the reasons.
+    stated = set() if isinstance(model, LogisticRegression) else {"check_class_weight_classifiers"}
     if isinstance(model, RandomForest):
         stated |= {"check_sample_weight_equivalence_on_dense_data", "check_classifiers_train"}
     results = check_estimator(model, on_fail=None)
@@ -208,6 +212,9 @@ def test_constant_columns_give_the_weighted_share_of_positives(model, class_weig
     np.testing.assert_allclose(score, share, atol=0.05)  # a forest's bags vary a little
 
 
+@pytest.mark.parametrize(
+    "model", [DecisionTree(), RandomForest(9), AdaBoost(9), GradientBoosting(9)]
+)
 def test_the_last_stage_is_the_model(model):
     X, y = cloud()
     *_, last = model.fit(X, y).staged_predict_proba(X)
@@ -269,6 +276,10 @@ BAD_OPTIONS = {
     "random_state": [-1, "one"],
     "n_estimators": [0, 2.5, True],
     "sampling": ["smote"],
+    "ratio": [0, 1.5, "half"],
+    "C": [0, -1, math.nan, "weak"],
+    "fit_intercept": [None],
+    "max_iter": [0],
     "learning_rate": [0, -0.1, math.nan, math.inf, "fast"],
 }
 

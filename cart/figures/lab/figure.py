@@ -19,7 +19,15 @@ from cart.figures.chips import (
 )
 from cart.figures.context import Context
 from cart.figures.lab.own import Applied
-from cart.figures.lab.settings import FOR_SAMPLES, FOR_TABLES, GROUPS, MODELS, REMEDY_LABELS, SAMPLE
+from cart.figures.lab.settings import (
+    FOR_SAMPLES,
+    FOR_TABLES,
+    GROUPS,
+    MODELS,
+    REMEDY_LABELS,
+    SAMPLE,
+    unused,
+)
 from cart.figures.lab.setup import Setup, Undecided, fingerprint, set_up
 from cart.figures.lab.work import Pinned, Work
 from cart.figures.maps import View, class_points, map_legend, points
@@ -39,7 +47,7 @@ NO_WORK = Work()
 )
 def lab(context: Context, work: Work = NO_WORK, **settings: Any) -> Steps[Scene]:
     """Any data, any remedy, any model."""
-    extras: dict[str, Any] = {"unused": FOR_TABLES if settings["source"] == SAMPLE else FOR_SAMPLES}
+    extras: dict[str, Any] = {"unused": unused(settings)}
     try:
         setup = set_up(context, settings, work)
     except Undecided as reason:

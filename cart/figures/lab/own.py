@@ -65,7 +65,7 @@ def code_remedy(code: str, output: io.StringIO) -> Remedy:
         random.seed(options.seed)  # Code that ignores `rng` must be repeatable too.
         np.random.seed(options.seed)  # noqa: NPY002
         try:
-            rows = prepare(remedy, X, y, *options)
+            rows = prepare(remedy, X, y, seed=options.seed)
         except ValueError as error:
             raise CodeError(error, getattr(error, "line", 0)) from None
         if len(rows.y) > MAX_ROWS:

@@ -1,6 +1,8 @@
 """The lab's controls, in the groups that the page shows."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from cart.evaluate.remedies import REMEDIES
 from cart.figures import controls
@@ -9,6 +11,7 @@ from cart.figures.settings import Choice, Slider, Toggle, Value
 SAMPLE = "bells"  # the source that is a known population, as links spell it
 CLASS_TABLE = "table-"  # then the file's name: a table that a teacher built into the site
 SIZES = (100, 200, 400, 1000, 2000, 5000, 10_000, 20_000)
+RATIOS = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.33, 0.5, 0.75, 1.0)
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,7 @@ class SourceChoice(Choice):
 
 SOURCES = {SAMPLE: "{origin}’s {cases}", "thyroid": "Thyroid patients", "own": "Your own table"}
 MODELS = {"tree": "One tree", "forest": "Forest", **controls.BOOSTERS}
+MODELS["logistic"] = "Logistic regression"
 REMEDY_LABELS = {name: r.any_model_label or r.label for name, r in REMEDIES.items()}
 REMEDY_LABELS["own"] = "Your code"
 
@@ -45,10 +49,21 @@ GROUPS = {
         Slider("depth", "Depth", 5, 1, 20),
         Slider("leaf", "Fewest rows in a leaf", 5, 1, 50),
         controls.NEIGHBOURS,
+        Slider("ratio", "Sampler’s ratio, rare to common", 1.0, 0.01, 1, 0.01, stops=RATIOS),
         Toggle("tomek", "Then remove Tomek links", False),
+        Toggle("calibrate", "Calibrate the scores", False),
     ),
     "Payoffs": controls.PAYOFFS,
     "Map": (controls.RAW, controls.BEST),
 }
 FOR_SAMPLES = ("shape", "prevalence", "rows", "overlap", "noise", "drawn", "drawing", "best")
 FOR_TABLES = ("use",)
+
+
+def unused(settings: Mapping[str, Any]) -> tuple[str, ...]:
+    """The controls that make no difference at these settings."""
+    remedy = REMEDIES.get(settings["strategy"])
+    names = list(FOR_TABLES if settings["source"] == SAMPLE else FOR_SAMPLES)
+    names += ["ratio"] * (not remedy or not remedy.uses_ratio)
+    names += ["trees", "depth", "leaf"] * (settings["model"] == "logistic")
+    return tuple(names)

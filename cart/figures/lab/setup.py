@@ -15,6 +15,7 @@ from cart.figures.lab.work import MAX_EDITS, Work
 from cart.figures.maps import Plane, View
 
 DRAWN = "Your drawing changes the training {cases} only. The test {cases} are as they were."
+OWN = "The scores are not calibrated: that works with the built-in remedies only."
 
 
 class Setup(NamedTuple):
@@ -76,7 +77,9 @@ def set_up(context: Context, s: Mapping[str, Any], work: Work) -> Setup:
     if applied is None or (applied.source, applied.code) != (setup.source, work.code):
         return setup
     if s["strategy"] == "own":
-        setup = setup._replace(pipeline=setup.pipeline._replace(remedy=applied.remedy))
+        # Calibrating needs the remedy on other rows too, and code runs only when Run is pressed.
+        pipeline = setup.pipeline._replace(remedy=applied.remedy, calibrate=False)
+        setup = setup._replace(pipeline=pipeline, notes=setup.notes + [OWN] * s["calibrate"])
     return setup._replace(applied=applied)
 
 
