@@ -104,6 +104,15 @@ def run(cache: Cache, source: Source, pipeline: Pipeline) -> Steps[Run]:
     """Apply the remedy to the training rows, fit the model, and score the test rows."""
     pipeline = _without_unused(pipeline)
     rows = _prepare(cache, source, pipeline)
+    try:
+        if pipeline.calibrate:
+            cache.call(source.holdout(cache).inner)
+    except ValueError:
+        note = "The scores are not calibrated: there are too few rare rows to hold some out."
+        pipeline, rows = (
+            pipeline._replace(calibrate=False),
+            rows._replace(notes=(*rows.notes, note)),
+        )
     model, adjust, test = yield from cache.steps(_fit_and_score, cache, source, pipeline)
     return Run(source, pipeline, source.holdout(cache), rows, model, adjust, test)
 

@@ -47,8 +47,9 @@ class Context(NamedTuple):
             truth = result.source.population.best_score(centres(96), centres(96))
         score = self.paint(result) if score is None else score
         marks = self.cache.call(training_points, result, view) if marks is None else marks
-        boosted = result.pipeline.model in BOOSTERS
-        voters = Voters(result.model.trees_, view.columns, view.typical, boosted)
+        voters, boosted = None, result.pipeline.model in BOOSTERS
+        if result.pipeline.model != "logistic" and not result.pipeline.calibrate:
+            voters = Voters(result.model.trees_, view.columns, view.typical, boosted)
         best_at = threshold if best_at is None else best_at
         shading = Shading(score, threshold, raw, truth, best_at, voters)
         marks = [*marks, *flagged_spot(view.blank, score >= threshold)]
