@@ -14,7 +14,7 @@ from cart.figures.registry import figure
 from cart.figures.settings import Slider
 from cart.figures.vocabulary import Vocabulary
 from cart.metrics import Confusion, Payoffs, net_benefit
-from cart.metrics.confusion import CELLS
+from cart.metrics.confusion import CELLS, Cells
 from cart.scene import Axis, Chip, Drag, Mark, Panel, Plot, Scene, markup
 from cart.scene.formats import exact, percent, share, significant, whole
 from cart.steps import Steps
@@ -116,7 +116,7 @@ def _priced(calls: Confusion, payoffs: Payoffs, words: Vocabulary) -> Panel:
     PREVALENCE.but(label="Share who are ill", default=0.1),
     Slider("sensitivity", "Sensitivity (recall)", 0.8, 0, 1, 0.01, percent=True),
     Slider("specificity", "Specificity", 0.95, 0, 1, 0.01, percent=True),
-    shows=[Confusion.at_prevalence],
+    shows=[vars(Cells)[name].fget for name in ("accuracy", "precision", "recall", "specificity")],
 )
 def shift(
     context: Context, prevalence: float, sensitivity: float, specificity: float, seed: int

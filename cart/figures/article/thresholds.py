@@ -9,7 +9,7 @@ from cart.figures.context import Context, lab_settings
 from cart.figures.controls import BEST, PREVALENCE, PREVALENCES, RAW, SHAPE, THRESHOLD
 from cart.figures.maps import map_legend
 from cart.figures.registry import figure
-from cart.metrics import Confusion, Sweep
+from cart.metrics import Sweep
 from cart.scene import Axis, Drag, Mark, Panel, Plot, Scene
 from cart.scene.formats import share, whole
 from cart.steps import Steps, part
@@ -18,7 +18,7 @@ MAP_TITLE = "Training {cases}, and what is flagged"
 PREVALENCE_TICKS = {p: share(p) for p in (0.005, 0.02, 0.1, 0.5)}
 
 
-@figure(PREVALENCE.but(default=0.05), SHAPE, BEST, shows=[run, Confusion.at])
+@figure(PREVALENCE.but(default=0.05), SHAPE, BEST, shows=[run, Sweep.of, Sweep.at])
 def accuracy(
     context: Context, prevalence: float, shape: str, best: bool, seed: int
 ) -> Steps[Scene]:
@@ -58,7 +58,7 @@ def accuracy(
     )
 
 
-@figure(THRESHOLD.but(default=0.15), PREVALENCE, RAW, BEST, shows=[Confusion.at, Sweep.of])
+@figure(THRESHOLD.but(default=0.15), PREVALENCE, RAW, BEST, shows=[Sweep.of, Sweep.at])
 def threshold(
     context: Context, threshold: float, prevalence: float, raw: bool, best: bool, seed: int
 ) -> Steps[Scene]:
