@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from tabulate import tabulate
 
-from cart.cli import tables
+from cart.cli import costs, tables
 from cart.cli.terminal import WIDTH, bullets, show, watched
 from cart.evaluate.comparison import compare_steps
-from cart.evaluate.report import LABELS, SCORE_METRICS, TUNING_GOALS, Comparison
+from cart.evaluate.decision import Costs
+from cart.evaluate.report import SCORE_METRICS, TUNING_GOALS, Comparison
 
 if TYPE_CHECKING:
     from cart.data.table import Table
@@ -42,12 +43,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             metavar="N",
             help=f"{text} (default: {default})",
         )
-    add("--goal", choices=TUNING_GOALS, help=f"tune thresholds for (default: {defaults['goal']})")
+    add(
+        "--ratio",
+        type=float,
+        metavar="R",
+        help="rare rows for each common one, after a sampler (default: 1)",
+    )
+    add("--calibrate", action="store_true", help="calibrate the forests' scores")
+    goals = (
+        f"tune thresholds for; cost needs --miss and --false-alarm (default: {defaults['goal']})"
+    )
+    add("--goal", choices=(*TUNING_GOALS, "cost"), help=goals)
+    costs.add_arguments(parser, required=False)
 
 
 def run(args: argparse.Namespace) -> int:
+    given = {name: getattr(args, name) for name in (*OPTIONS, "ratio", "calibrate")}
+    given["goal"] = _goal(args)
     table = tables.read(args)
-    given = {name: getattr(args, name) for name in (*OPTIONS, "goal")}
     options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     if args.max_rows == 0:
         options["max_rows"] = None
@@ -68,20 +81,32 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def _goal(args: argparse.Namespace) -> str | Costs | None:
+    prices = args.miss, args.false_alarm
+    if args.goal != "cost" and prices == (None, None) and args.capacity == 1:
+        named: str | None = args.goal
+        return named
+    if args.goal not in ("cost", None):
+        raise ValueError(f"Costs and a capacity go with --goal cost, not with --goal {args.goal}.")
+    if None in prices:
+        raise ValueError("Tuning for cost needs both --miss COST and --false-alarm COST.")
+    return costs.read(args)
+
+
 def _report(comparison: Comparison, table: "Table") -> list[str]:
     settings = comparison.settings
     goal = settings["goal"]
     calls = CALLS if goal in CALLS else tuple(goal if m == "g_mean" else m for m in CALLS)
-    tuned = f"At a threshold tuned for {LABELS[goal]} on training rows"
+    tuned = "At tuned thresholds"
     views = {
         "At a threshold of 0.5": ("half", calls),
         tuned: ("tuned", (*calls, "threshold")),
         "Scores, at any threshold (a lower Brier score is better)": ("half", SCORE_METRICS),
     }
     method = (
-        f"Forests of {settings['trees']} trees. {comparison.split} Each figure is for the test "
-        f"rows of all {settings['folds']} folds together, with its 95% interval; a threshold is "
-        f"the folds' median, with their range. Columns used: {', '.join(map(repr, table.columns))}."
+        f"{comparison.method} Each figure is for the test rows of all the folds together, with its "
+        "95% interval; a threshold is the folds' median, with their range. "
+        f"Columns used: {', '.join(map(repr, table.columns))}."
     )
     lines = ["", *textwrap.wrap(method, WIDTH)]
     for title, (view, metrics) in views.items():

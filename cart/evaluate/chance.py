@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cart.checks import Ints
+from cart.checks import Floats, Ints
 from cart.evaluate.estimates import share_below
 from cart.evaluate.validation import Pooled
 
@@ -26,16 +26,17 @@ class Chance(NamedTuple):
         return self.z > CRITICAL
 
 
-def against_chance(models: Sequence[Pooled], units: Ints) -> Chance:
+def against_chance(families: Sequence[Sequence[Pooled]], units: Ints) -> Chance:
     """One rank test of all the models, on each row's mean rank within its fold.
 
-    `units` is (tested rows,): rows with the same number are not independent.
+    Each family of like models has an equal say. `units` is (tested rows,): rows with the same
+    number are not independent.
     """
-    y, fold = models[0].y, models[0].fold
+    y, fold = families[0][0].y, families[0][0].fold
     terms, variance, pairs, widest = np.zeros(len(y)), 0.0, 0.0, 0.0
     for k in range(fold.max() + 1):
         rows = np.flatnonzero(fold == k)
-        rank = np.mean([share_below(m.score[rows], m.score[rows]) for m in models], axis=0) - 0.5
+        rank = np.mean([_mean_rank(models, rows) for models in families], axis=0) - 0.5
         label = y[rows] - y[rows].mean()
         terms[rows] = label * rank
         variance += (label**2).sum() * (rank**2).sum() / (len(rows) - 1)
@@ -46,3 +47,7 @@ def against_chance(models: Sequence[Pooled], units: Ints) -> Chance:
     z = terms.sum() / math.sqrt(max(variance, TINY) * design_effect)
     hidden = 0.5 + (CRITICAL + POWER) * math.sqrt(widest * design_effect) / pairs
     return Chance(float(z), min(1.0, float(hidden)))
+
+
+def _mean_rank(models: Sequence[Pooled], rows: Ints) -> Floats:
+    return np.asarray(np.mean([share_below(m.score[rows], m.score[rows]) for m in models], axis=0))

@@ -1,24 +1,28 @@
 """Cross-validate every remedy on one table, at 0.5 and at a tuned threshold."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cart.checks import Flags, Floats, Ints, Label, one_of, whole
+from cart import checks
+from cart.checks import Flags, Label, flag, one_of, whole
 from cart.data.splits import Split, rarer
 from cart.evaluate.chance import against_chance
 from cart.evaluate.dataset import MAX_ROWS, Dataset, Role
-from cart.evaluate.estimates import Blocks, Estimate
+from cart.evaluate.decision import Costs
+from cart.evaluate.estimates import Blocks
 from cart.evaluate.experiment import Pipeline
+from cart.evaluate.measures import Measures
 from cart.evaluate.remedies import REMEDIES, Remedy, as_remedy
-from cart.evaluate.report import CALL_METRICS, TUNING_GOALS, Comparison, Result
-from cart.evaluate.validation import Fold, Pooled, fold_steps
-from cart.metrics import Confusions, Sweep, brier
+from cart.evaluate.report import TUNING_GOALS, Comparison
+from cart.evaluate.validation import Pooled, fold_steps
 from cart.steps import Steps, finish, part
 
 FEW_POSITIVES = 10  # in a test fold
+LOGISTIC = Pipeline(model="logistic")
 
 
 def compare_steps(
@@ -32,7 +36,9 @@ def compare_steps(
     depth: int | None = None,
     leaf: int = 1,
     k: int = 5,
-    goal: str = "g_mean",
+    ratio: float = 1.0,
+    calibrate: bool = False,
+    goal: str | Costs = "g_mean",
     max_rows: int | None = MAX_ROWS,
     remedies: Iterable[str | Remedy] = REMEDIES,
     positive: Label | None = None,
@@ -42,10 +48,10 @@ def compare_steps(
 ) -> Steps[Comparison]:
     """Compare the remedies on the same folds, yielding progress from 0 to 1.
 
-    X is (rows, columns) and may hold NaN. `goal` is the metric that thresholds are tuned for. Above
-    `max_rows` training rows, the common class is thinned; every row is still tested. `remedies` are
-    names or `Remedy` objects; the plain forest is always among them. `positive`, `groups` and
-    `time` are as in `cross_validate`. The verdict warns of the columns named in `giveaways`.
+    X is (rows, columns) and may hold NaN. Thresholds are tuned for `goal`: a metric, or `Costs`.
+    Above `max_rows` training rows, the common class is thinned; every row is still tested.
+    `remedies` are names or `Remedy` objects; the plain forest is always among them. `positive`,
+    `groups` and `time` are as in `cross_validate`. The verdict warns of the columns in `giveaways`.
     """
     data = Dataset.of(
         X, y, categorical, seed, positive=positive, groups=groups, time=time, max_rows=max_rows
@@ -54,6 +60,7 @@ def compare_steps(
     for remedy in map(as_remedy, remedies):
         if chosen.setdefault(remedy.name, remedy) is not remedy:
             raise ValueError(f"two remedies are named {remedy.name!r}")
+    costs = goal if isinstance(goal, Costs) else None
     settings = {
         "rows": len(data.y),
         "positives": int(data.y.sum()),
@@ -63,35 +70,42 @@ def compare_steps(
         "depth": None if depth is None else whole("depth", depth),
         "leaf": whole("leaf", leaf),
         "k": whole("k", k),
-        "goal": one_of("goal", goal, TUNING_GOALS),
+        "ratio": checks.ratio(ratio),
+        "calibrate": flag("calibrate", calibrate),
+        "goal": "cost" if costs else one_of("goal", goal, TUNING_GOALS),
+        "costs": costs and asdict(costs),
         "max_rows": data.max_rows,
     }
     _check_enough(data, folds)
     splits = data.folds(folds)
     settings["folds"], notes = len(splits), _notes(data, splits, folds)
 
-    forest = Pipeline(trees=trees, depth=depth, leaf=leaf, max_features="sqrt", k=k)
-    tested: dict[Remedy, list[Fold]] = {remedy: [] for remedy in chosen.values()}
+    forest = Pipeline("plain", "forest", trees, depth, leaf, "sqrt", k, False, ratio, calibrate)
+    pipelines = [*(forest._replace(remedy=remedy) for remedy in chosen.values()), LOGISTIC]
     # Fold by fold, so that progress is even although some remedies cost more than others.
-    jobs = [(split, remedy) for split in splits for remedy in tested]
-    for i, (split, remedy) in enumerate(jobs):
-        steps = fold_steps(data, split, forest._replace(remedy=remedy), goal)
-        tested[remedy].append((yield from part(steps, i / len(jobs), (i + 1) / len(jobs))))
+    jobs, done = [(split, pipeline) for split in splits for pipeline in pipelines], []
+    for i, (split, pipeline) in enumerate(jobs):
+        steps = fold_steps(data, split, pipeline, goal)
+        done.append((yield from part(steps, i / len(jobs), (i + 1) / len(jobs))))
+    *forests, line = (done[i :: len(pipelines)] for i in range(len(pipelines)))
 
-    for remedy, each in tested.items():  # its first remark: other fits say much the same
-        if said := next((fold.notes for fold in each if fold.notes), None):
+    tested = Pooled.of(line)
+    units = data.splitter.units(data.y)[tested.rows]
+    measures = Measures(Blocks.of(units, tested.y, data.seed), costs)
+    results = {}
+    for remedy, each in zip(chosen.values(), forests, strict=True):
+        results[remedy.name] = measures.result(remedy.label, each)
+        if said := next((fold.notes for fold in each if fold.notes), None):  # the rest are alike
             notes.append(f"{remedy.label}, in at least one fit: {' '.join(said)}")
-    pooled = [Pooled.of(each) for each in tested.values()]
-    units = data.splitter.units(data.y)[pooled[0].rows]
-    blocks = Blocks.of(units, pooled[0].y, data.seed)
+    baselines = {"logistic": measures.result("Logistic regression", line)}
     return Comparison(
         settings,
-        {remedy.name: _result(remedy.label, each, blocks) for remedy, each in tested.items()},
-        _baselines(data.y, splits, blocks),
+        results,
+        baselines | measures.guesses(data.y, splits),
         notes,
         data.splitter.description,
-        against_chance(pooled, units),
-        _evidence(pooled[0].y, blocks),
+        against_chance([[*map(Pooled.of, forests)], [tested]], units),
+        _evidence(tested.y, measures.blocks),
         tuple(giveaways),
     )
 
@@ -138,59 +152,3 @@ def _evidence(y: Flags, blocks: Blocks) -> str:
     rare = int(rarer(y).sum())
     rows = f"{rare:,} {'positive' if rare == y.sum() else 'negative'} test rows"
     return rows + (f" in {blocks.rare_units:,} separate cases" if blocks.rare_units < rare else "")
-
-
-def _of_scores(folds: list[Fold], blocks: Blocks) -> dict[str, Estimate]:
-    tested, sweeps = Pooled.of(folds), [Sweep.of(fold.y, fold.score) for fold in folds]
-    errors, every = (tested.score - tested.y) ** 2, np.ones(len(tested.y), dtype=bool)
-    measured = {
-        "average_precision": (
-            [sweep.average_precision for sweep in sweeps],
-            blocks.average_precision(tested.y, tested.score),
-        ),
-        "roc_auc": ([sweep.roc_auc for sweep in sweeps], blocks.roc_auc(tested)),
-        "brier": ([brier(fold.y, fold.score) for fold in folds], blocks.mean(errors, every)),
-    }
-    return {metric: Estimate.of(metric, *both, blocks) for metric, both in measured.items()}
-
-
-def _of_calls(
-    tested: Pooled, called: Flags | Floats, thresholds: list[float], blocks: Blocks
-) -> dict[str, Estimate]:
-    cell: Ints = 2 * tested.fold + tested.y
-    (fp, tp), (tn, fn) = (
-        np.bincount(cell, c).astype(float).reshape(-1, 2).T for c in (called, 1.0 - called)
-    )
-    by_fold, pooled = Confusions(tp=tp, fn=fn, fp=fp, tn=tn), blocks.confusions(tested.y, called)
-    return {"threshold": Estimate.of_folds(thresholds)} | {
-        metric: Estimate.of(metric, getattr(by_fold, metric), getattr(pooled, metric), blocks)
-        for metric in CALL_METRICS
-    }
-
-
-def _result(label: str, folds: list[Fold], blocks: Blocks) -> Result:
-    tested, scores = Pooled.of(folds), _of_scores(folds, blocks)
-    half = _of_calls(tested, tested.score >= 0.5, [0.5] * len(folds), blocks)
-    thresholds = [fold.threshold for fold in folds]
-    tuned = _of_calls(tested, tested.score >= tested.threshold, thresholds, blocks)
-    return Result(label, half | scores, tuned | scores)
-
-
-def _baselines(y: Flags, splits: list[Split], blocks: Blocks) -> dict[str, Result]:
-    """What ignoring the features achieves, on the same folds. Neither has anything to tune."""
-
-    def always(score: float) -> list[Fold]:
-        return [Fold(test, y[test], np.full(len(test), score), 0.5) for _, test in splits]
-
-    prior = float(np.mean([y[train].mean() for train, _ in splits]))
-    called = {"majority": float(prior >= 0.5), "coin": 0.5}  # a coin gets its expected counts
-    results = {}
-    for name, label, score in [
-        ("majority", "Always the majority", prior),
-        ("coin", "Coin toss", 0.5),
-    ]:
-        tested = Pooled.of(folds := always(score))
-        calls = _of_calls(tested, np.full(len(tested.y), called[name]), [0.5] * len(folds), blocks)
-        known = {metric: e.exact for metric, e in (calls | _of_scores(folds, blocks)).items()}
-        results[name] = Result(label, known, known)
-    return results

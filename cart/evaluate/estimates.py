@@ -121,21 +121,25 @@ class Estimate:
     freedom: int = field(compare=False, repr=False)
 
     @classmethod
-    def of(cls, metric: str, folds: Sequence[float], values: Floats, blocks: Blocks) -> Self:
-        """`values` is (1 + blocks,)."""
+    def of(
+        cls, metric: str, folds: Sequence[float], values: Floats, blocks: Blocks, most: float = 1.0
+    ) -> Self:
+        """`values` is (1 + blocks,). `most` is the highest that the metric can be."""
         # G-mean is a root, which leaps at the first hit. Its square moves evenly.
         steady = values**2 if metric == "g_mean" else values
         freedom = max(1, min(blocks.blocks, blocks.rare_units) - 1)
         pooled, error = float(steady[0]), standard_error(steady[1:]) * critical_t(freedom, 0.05) / Z
         cases = (
-            blocks.units if metric in ("specificity", "accuracy", "brier") else blocks.rare_units
+            blocks.units
+            if metric in ("specificity", "accuracy", "brier", "cost")
+            else blocks.rare_units
         )
         if metric == "mcc":
             low, high = (2 * end - 1 for end in _interval((pooled + 1) / 2, error / 2, cases))
         elif metric == "g_mean":
             low, high = map(math.sqrt, _interval(pooled, error, cases))
         else:
-            low, high = _interval(pooled, error, cases)
+            low, high = (most * end for end in _interval(pooled / most, error / most, cases))
         return cls(tuple(map(float, folds)), float(values[0]), low, high, steady, freedom)
 
     @classmethod
@@ -177,12 +181,16 @@ class Estimate:
         named = {n: _plain(getattr(self, n)) for n in ("pooled", "low", "high", "mean", "spread")}
         return named | {"folds": [_plain(value) for value in self.folds]}
 
-    def __str__(self) -> str:
-        if math.isnan(self.pooled):
+    def text(self, value: float, fewer: int = 0) -> str:
+        """A number of this estimate's size, to three decimals or, if it is large, four digits."""
+        if math.isnan(value):
             return "undefined"
-        digits = 2 if self.high - self.low >= 0.05 else 3
-        span = f" ({self.low:.{digits}f}–{self.high:.{digits}f})"
-        return f"{self.pooled:.3f}{span * (self.low < self.high)}"
+        decimals = 3 - sum(abs(self.pooled) >= size for size in (10, 100, 1000))
+        return f"{value:,.{max(0, decimals - fewer)}f}"
+
+    def __str__(self) -> str:
+        low, high = (self.text(end, self.high - self.low >= 0.05) for end in (self.low, self.high))
+        return self.text(self.pooled) + f" ({low}–{high})" * (self.low < self.high)
 
 
 def _interval(share: float, error: float, cases: int) -> tuple[float, float]:

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from cart.checks import one_of
 from cart.evaluate.chance import Chance
 from cart.evaluate.estimates import Estimate
@@ -30,12 +28,14 @@ LABELS = {
     "average_precision": "Average precision",
     "roc_auc": "ROC AUC",
     "brier": "Brier",
+    "cost": "Cost per case",
 }
 # What a comparison measures: the calls made at a threshold, and the scores themselves.
 TUNING_GOALS = ("g_mean", "f1", "mcc", "balanced_accuracy", "accuracy")
 CALL_METRICS = ("recall", "specificity", "precision", *TUNING_GOALS)
 SCORE_METRICS = ("average_precision", "roc_auc", "brier")
 SHOWN = ("threshold", "recall", "precision", "g_mean", "accuracy", *SCORE_METRICS)
+LOWER_IS_BETTER = ("brier", "cost")
 VIEWS = ("half", "tuned")
 
 
@@ -77,13 +77,30 @@ class Comparison:
             "notes": self.notes,
         }
 
-    def as_rows(self, view: str, metrics: tuple[str, ...] = SHOWN) -> list[list[str]]:
+    def as_rows(self, view: str, metrics: tuple[str, ...] = ()) -> list[list[str]]:
         """A header, the remedies, then the baselines, in one of VIEWS."""
+        metrics = metrics or tuple(dict.fromkeys([*SHOWN, self.settings["goal"]]))
         rows = [["Remedy", *(LABELS[metric] for metric in metrics)]]
         for result in [*self.remedies.values(), *self.baselines.values()]:
             estimates = getattr(result, one_of("view", view, VIEWS))
             rows.append([result.label, *(str(estimates[metric]) for metric in metrics)])
         return rows
+
+    @property
+    def method(self) -> str:
+        """What was fitted and how it was tested, in words."""
+        s, goal = self.settings, LABELS[self.settings["goal"]]
+        if costs := s["costs"]:
+            goal = (
+                f"a miss at {costs['miss']:,.15g} and a false alarm at {costs['false_alarm']:,.15g}"
+            )
+            goal += f", flagging at most {100 * costs['capacity']:g}%" * (costs["capacity"] < 1)
+        ratio = "one to one" if s["ratio"] == 1 else f"to a ratio of {s['ratio']:g}"
+        return (
+            f"Forests of {s['trees']} trees{', calibrated' * s['calibrate']}, in {s['folds']} "
+            f"folds; samplers balance {ratio}, with k = {s['k']}. {self.split} "
+            f"Thresholds are tuned on training rows, for {goal}."
+        )
 
     @property
     def verdict(self) -> str:
@@ -116,11 +133,14 @@ class Comparison:
             self.against_plain("tuned", goal),
             self.against_plain("half", "average_precision"),
             *self._hidden(),
+            self._against_logistic(),
         ]
 
     def against_plain(self, view: str, metric: str) -> str:
         """Which remedies differ from the plain forest by more than noise, in one sentence."""
-        at = {"half": " at 0.5", "tuned": " at tuned thresholds"}[view] * (metric in CALL_METRICS)
+        at = {"half": " at 0.5", "tuned": " at tuned thresholds"}[view] * (
+            metric not in SCORE_METRICS
+        )
         plain: Estimate = getattr(self.remedies["plain"], view)[metric]
         others = {r.label: getattr(r, view)[metric] for r in self.remedies.values()}
         found = {
@@ -130,12 +150,24 @@ class Comparison:
         said = [
             f"clearly {way} with {', '.join(labels)}" for way, labels in found.items() if labels
         ]
-        value = "undefined" if np.isnan(plain.pooled) else f"{plain.pooled:.3f}"
-        start = f"{LABELS[metric]}{at} is {value} for the plain forest"
+        start = f"{LABELS[metric]}{at} is {plain.text(plain.pooled)} for the plain forest"
         if not said:
             return f"{start}, and every remedy is within noise of that."
         rest = len(others) - 1 > sum(map(len, found.values()))
         return f"{start} and {'; '.join(said)}{'; the rest are within noise.' if rest else '.'}"
+
+    def _against_logistic(self) -> str:
+        forest, line = (
+            result.half["average_precision"]
+            for result in (self.remedies["plain"], self.baselines["logistic"])
+        )
+        how = "within noise of"
+        if line.beats(forest) or forest.beats(line):
+            how = "clearly above" if line.beats(forest) else "clearly below"
+        return (
+            f"Logistic regression's average precision, {line.pooled:.3f}, is {how} the plain "
+            "forest's."
+        )
 
     def _hidden(self) -> list[str]:
         plain, *others = (r.half["average_precision"] for r in self.remedies.values())

@@ -16,6 +16,7 @@ from cart.checks import Flags, Floats, Ints, Label, column_mask, one_of
 from cart.data.splits import Split
 from cart.evaluate.cache import Cache
 from cart.evaluate.dataset import Dataset, Role
+from cart.evaluate.decision import Costs, cheapest_threshold
 from cart.evaluate.encoding import as_features_with_gaps, typical_row
 from cart.evaluate.experiment import Pipeline, Scores, run
 from cart.evaluate.remedies import Options, Prepared, Remedy
@@ -25,7 +26,7 @@ from cart.steps import Steps, finish, part
 
 __all__ = ["Dataset", "Fold", "Pooled", "cross_validate", "fold_steps", "impute", "out_of_fold"]
 
-Goal = str | Payoffs | None  # what a threshold is tuned for; None leaves it at 0.5
+Goal = str | Payoffs | Costs | None  # what a threshold is tuned for; None leaves it at 0.5
 
 
 def impute(
@@ -85,13 +86,16 @@ def fold_steps(data: Dataset, split: Split, pipeline: Pipeline, tune: Goal) -> S
     notes: tuple[str, ...] = ()
     if tune is not None:
         # A model's scores on rows it was fitted to are too good to choose a threshold by.
-        if not isinstance(tune, Payoffs):
+        if not isinstance(tune, Payoffs | Costs):
             one_of("tune", tune, GOALS)
         inner = data.split(TUNING_SHARE, among=train)
         done = len(inner[0]) / (len(inner[0]) + len(train))
         tuned = yield from part(run(Cache(), data.ready(inner), pipeline), 0, done)
         tuning, notes = tuned.test, tuned.prepared.notes
-        threshold = tuning.tuned_threshold(tune, margin=True)
+        if isinstance(tune, Costs):
+            threshold = cheapest_threshold(tuning.sweep, tune)
+        else:
+            threshold = tuning.tuned_threshold(tune, margin=True)
         del tuned  # one model in memory at a time
     result = yield from part(run(Cache(), data.ready(split), pipeline), done, 1)
     notes = notes or result.prepared.notes

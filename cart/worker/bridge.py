@@ -60,8 +60,8 @@ class Bridge:
         values, _ = clean(FIGURES[figure].settings, settings)
         return {"text": scene_csv(values, (yield from self._scene(figure, values, work)))}
 
-    def do_compare(self, job: str, settings: Json, work: Json) -> Job:
-        return (yield from compare_remedies(self.context, self._setup(settings, work)[1]))
+    def do_compare(self, job: str, settings: Json, work: Json, goal: str = "g_mean") -> Job:
+        return (yield from compare_remedies(self.context, *self._setup(settings, work), goal))
 
     def do_drop(self, job: str) -> Json:
         self.jobs.pop(job, None)

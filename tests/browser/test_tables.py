@@ -1,10 +1,12 @@
 """The lab's chooser: sheets, dates, subjects and time."""
 
 import re
+from urllib.parse import parse_qsl
 
 from playwright.sync_api import expect
 
 from cart.data.thyroid import thyroid
+from cart.figures import draw
 from tests.browser.pages import FigureOnPage, script_prints_the_chips
 from tests.support import ROOT
 from tests.unit.test_misleading_tables import workbook
@@ -40,3 +42,26 @@ def test_a_link_names_the_column_that_keeps_rows_together(page, site_url):
     expect(lab.root).to_contain_text("Rows with the same 'age'")
     assert re.search("[?&]group=age", lab.shared_link())
     assert lab.root.locator("[data-pick=columns]:checked").count() == len(thyroid().columns) - 1
+
+
+def test_the_comparison_leads_with_its_verdict_and_a_row_opens_in_the_lab(page, site_url):
+    lab = FigureOnPage(page, "lab").visit(site_url, "?rows=200&prevalence=0.1&fn=-50")
+    tool = lab.root.locator("[data-compare]")
+    tool.locator("[data-goal]").select_option("cost")
+    lab.press("compare")
+    expect(tool.locator(".verdict")).to_contain_text("beat chance")
+    expect(tool).to_contain_text("a miss at 50")
+    expect(tool.locator("table").first).to_be_hidden()
+    chart = tool.locator("[data-chart]:visible")
+    expect(chart).to_contain_text("Lower is better")
+    tool.locator("[data-charts]").select_option(label="Average precision")
+    expect(chart).to_contain_text("Higher is better")
+
+    chart.get_by_role("button", name="RUS bagging").click()
+    expect(page).to_have_url(re.compile("strategy=rus.*trees=100"))
+    expect(lab.live().root.locator(".plot").first).to_be_in_viewport()
+    chart.get_by_role("button", name="Logistic regression").click()
+    lab.live().matches(draw("lab", **dict(parse_qsl(page.url.partition("?")[2])[1:])).numbers)
+    expect(chart).to_contain_text("Higher is better")
+    lab.press("undo").live()
+    expect(page).to_have_url(re.compile("strategy=rus"))

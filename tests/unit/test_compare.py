@@ -9,6 +9,7 @@ import pytest
 
 from cart.cli import compare as command
 from cart.evaluate.comparison import compare, compare_steps
+from cart.evaluate.decision import Costs
 from cart.evaluate.remedies import REMEDIES, model_for, own_remedy
 from cart.evaluate.validation import cross_validate
 from cart.resample import smote
@@ -80,7 +81,7 @@ def test_output_is_plain_data(weak_trees):
     assert recall["spread"] == pytest.approx(np.std(recall["folds"], ddof=1))
     assert data["baselines"]["majority"]["half"]["precision"]["mean"] is None
     rows = weak_trees.as_rows("half")
-    assert len(rows) == 1 + len(REMEDIES) + 2
+    assert len(rows) == 1 + len(REMEDIES) + 3
     assert {len(row) for row in rows} == {len(rows[0])}
     assert not any("nan" in cell for row in rows for cell in row)
 
@@ -179,3 +180,28 @@ def test_the_bar_shows_in_a_terminal_and_ascii_output_does_not_fail(run, monkeyp
 def test_the_command_says_how_to_choose(run):
     with pytest.raises(ValueError, match=r"'c' has 3 values.*--positive VALUE"):
         run("--target", "c")
+
+
+def test_the_command_tunes_for_costs_and_passes_on_the_ratio_and_calibration(run, capsys):
+    words = ["--drop=4", "--miss=25000", "--false-alarm=800", "--capacity=20%"]
+    assert run(*words, "--json", "--goal=cost", "--ratio=0.5", "--calibrate") == 0
+    printed = json.loads(capsys.readouterr().out)
+    del printed["table"]
+    options = {"goal": Costs(25_000, 800, 0.2), "ratio": 0.5, "calibrate": True}
+    assert printed == compare(*sample(), **QUICK, **options).as_dict()
+    assert run(*words) == 0  # costs imply the goal
+    assert capsys.readouterr().out.count("Cost per case") >= 3
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["--goal=cost", "--miss=5"], "needs both"),
+        (["--goal=f1", "--miss=5"], "not with --goal f1"),
+        (["--miss=-5", "--false-alarm=1"], "cost of a miss"),
+        (["--ratio=0"], "ratio must be"),
+    ],
+)
+def test_impossible_costs_and_ratios(run, words, cause):
+    with pytest.raises(ValueError, match=cause):
+        run(*words)

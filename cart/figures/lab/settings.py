@@ -11,6 +11,7 @@ from cart.figures.settings import Choice, Slider, Toggle, Value
 SAMPLE = "bells"  # the source that is a known population, as links spell it
 CLASS_TABLE = "table-"  # then the file's name: a table that a teacher built into the site
 SIZES = (100, 200, 400, 1000, 2000, 5000, 10_000, 20_000)
+DEEPEST = 20
 RATIOS = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.33, 0.5, 0.75, 1.0)
 
 
@@ -46,7 +47,7 @@ GROUPS = {
         Toggle("drawn", "Apply my drawing", False),
     ),
     "More about the model": (
-        Slider("depth", "Depth", 5, 1, 20),
+        Slider("depth", "Depth", 5, 1, DEEPEST),
         Slider("leaf", "Fewest rows in a leaf", 5, 1, 50),
         controls.NEIGHBOURS,
         Slider("ratio", "Sampler’s ratio, rare to common", 1.0, 0.01, 1, 0.01, stops=RATIOS),

@@ -1,5 +1,5 @@
 // "Compare all remedies": a long job that the lab's sliders can overtake.
-import { messageOf, onAction, one, patch, save } from "../dom";
+import { all, messageOf, onAction, one, patch, save } from "../dom";
 import type { Lab } from "./lab";
 import type { Comparison } from "./work";
 
@@ -14,9 +14,15 @@ export function addCompare(lab: Lab): void {
     const { comparison } = lab.space;
     root.dataset.compare = running ? "running" : comparison ? "done" : "idle";
     patch(one(root, "[data-comparison]"), comparison?.html ?? "");
+    showChart();
     if (!lab.state.isCurrent) return;
     const isOther = comparison && comparison.rows !== lab.state.shown.scene.extras.rows;
     one(root, "[data-other-rows]").hidden = !isOther;
+  }
+
+  function showChart(): void {
+    const chosen = root.querySelector<HTMLSelectElement>("[data-charts]")?.value;
+    for (const chart of all(root, "[data-chart]")) chart.hidden = chart.dataset.chart !== chosen;
   }
 
   function end(message: string): void {
@@ -36,7 +42,11 @@ export function addCompare(lab: Lab): void {
     const request = await lab.request().catch(failed);
     if (!request || running !== run) return;
     scheduler.submit<Comparison>("compare", {
-      request: { do: "compare", ...request },
+      request: {
+        do: "compare",
+        goal: one<HTMLSelectElement>(root, "[data-goal]").value,
+        ...request,
+      },
       touched: false,
       wanted: () => true,
       progress: (share) => {
@@ -48,6 +58,13 @@ export function addCompare(lab: Lab): void {
         end("");
       },
     });
+  });
+  root.addEventListener("change", showChart);
+  root.addEventListener("click", ({ target }) => {
+    const settings = (target as Element).closest<HTMLElement>("[data-opens]")?.dataset.opens;
+    if (!settings) return;
+    lab.edit({ label: "opening a compared model", settings: JSON.parse(settings) });
+    one(lab.root, ".bench").scrollIntoView({ block: "start" });
   });
   lab.addEventListener("render", render);
   lab.addEventListener("restart", () => running && end("Cancelled, as Python was restarted."));
