@@ -1,6 +1,7 @@
 // Taking things away: links, results and scripts.
 import { all, onAction, one, save } from "./dom";
 import type { Figure } from "./figure";
+import { lessonLine } from "./lesson/line";
 import { formatLink } from "./link";
 import { savePicture } from "./picture";
 
@@ -58,6 +59,7 @@ function offerLink(figure: Figure): void {
     const chosen = new FormData(options);
     const mode = String(chosen.get("mode"));
     const hide = chosen.getAll("hide").map(String);
+    if (mode === "lesson") return lessonLine(figure, hide);
     const hash = formatLink({ ...figure.linkToShare(), hide, mode });
     const address = new URL(hash, location.href).href;
     if (mode !== "embed") return address;
