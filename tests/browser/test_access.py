@@ -33,7 +33,7 @@ def test_axe_finds_nothing(page, site_url, scheme):
 
 def test_the_keyboard_reaches_and_moves_the_controls(page, site_url):
     figure = FigureOnPage(page, "accuracy").visit(site_url)
-    figure.root.locator("[data-try]").last.focus()
+    figure.root.get_by_label("Next step").focus()
     for key in ["Tab", "ArrowRight", "Tab", "ArrowRight", "Tab", "Space"]:
         page.keyboard.press(key)
     figure.live().matches(draw("accuracy", prevalence=0.07, shape="clusters").numbers)
@@ -58,8 +58,52 @@ def test_the_article_on_a_phone(page, site_url):
     expect(figure.root.locator('[data-metric="recall"] .formula')).to_be_visible()
     figure.control("best").evaluate("input => input.scrollIntoView({block: 'center'})")
     expect(figure.root.locator(".plot").first).to_be_in_viewport(ratio=0.99)
-    swipe(page, figure.root.locator(".plot").nth(1), (0.4, 0.5), (0.8, 0.5))
+    swipe(page, figure.root.locator(".plot").first, (0.4, 0.2), (0.9, 0.2))
     assert float(figure.live().control("threshold").input_value()) > 0.6
+
+
+COVERED = """root => [...root.querySelectorAll(".controls .control")].flatMap(control => {
+    control.scrollIntoView({block: "end"});
+    const [own, plot] = [control, root.querySelector(".plot")].map(e => e.getBoundingClientRect());
+    const stuck = plot.top > -1 && plot.bottom <= own.top + 1;
+    return stuck || !own.height ? [] : [control.dataset.control];
+})"""
+CLIPPED = """[...document.querySelectorAll("article :is(.chip, .chip *, .panel-title, .steps)")]
+    .filter(e => e.offsetWidth && e.scrollWidth > e.offsetWidth + 1).map(e => e.textContent)"""
+
+
+@pytest.mark.browser_context_args(**PHONE | {"viewport": {"width": 360, "height": 560}})
+def test_on_a_low_phone_each_control_is_seen_with_its_picture_and_nothing_is_clipped(
+    page, site_url
+):
+    page.goto(site_url)
+    assert page.evaluate(CLIPPED) == []
+    for figure in page.locator("article [data-figure]").all():
+        assert figure.evaluate(COVERED) == [], figure.get_attribute("data-figure")
+        chip = figure.locator(".chip").last
+        chip.focus()
+        expect(chip.locator(".formula")).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.browser_context_args(**PHONE)
+def test_on_a_phone_the_roc_point_drags_upward_and_focus_stays_in_sight(page, site_url):
+    figure = FigureOnPage(page, "curves").visit(site_url, "?threshold=0.3")
+    recall = figure.chips()["recall"]
+    swipe(page, figure.root.locator(".grip").first, (0.5, 0.5), (0.5, -1))
+    assert figure.live().chips()["recall"] > recall + 0.1
+
+    figure = FigureOnPage(page, "smote").show()
+    figure.root.locator(".chip").last.evaluate("chip => chip.scrollIntoView({block: 'center'})")
+    figure.root.locator(".chip").first.focus()
+    while not figure.control("smote").evaluate("input => input.matches(':focus')"):
+        page.keyboard.press("Shift+Tab")
+        page.wait_for_function(
+            """() => {
+                const {x, y, width, height} = document.activeElement.getBoundingClientRect();
+                const top = document.elementFromPoint(x + width / 2, y + height / 2);
+                return document.activeElement.contains(top);
+            }"""
+        )
 
 
 @pytest.mark.browser_context_args(**PHONE)

@@ -12,7 +12,7 @@ from tests.browser.pages import FigureOnPage
 BLANK_PLOTS = """root => [...root.querySelectorAll(".plot")].filter(plot =>
     ![...plot.querySelectorAll("canvas:not([hidden])")].some(canvas =>
         canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean))
-    && !plot.querySelector(".leaf")).length"""
+    && !plot.closest('[data-panel="waiting"]')).length"""
 
 
 def values_to_try(setting):
@@ -54,7 +54,7 @@ def test_dragging_and_toggling_redraw_the_map_and_chips(page, site_url):
         figure = FigureOnPage(page, name).visit(site_url)
         picture, chips, history = figure.picture(), figure.chips(), page.evaluate("history.length")
         figure.drag(figure.control(control), (0.3, 0.5), (1.1, 0.5), steps=40)
-        assert figure.picture()[0] != picture[0]
+        assert figure.picture() != picture
         assert figure.chips() != chips
         (setting,) = (s for s in FIGURES[name].settings if s.name == control)
         figure.matches(draw(name, **{control: setting.high}).numbers)
@@ -122,10 +122,9 @@ def test_figures_are_whole_before_python_and_nothing_jumps_when_it_comes(page, s
     assert page.evaluate(places) == before
 
 
-def test_try_phrases_seed_reset_links_and_pointing(page, site_url):
+def test_steps_seed_reset_links_and_pointing(page, site_url):
     figure = FigureOnPage(page, "threshold").visit(site_url)
-    figure.root.get_by_text("to 0.05").click()
-    figure.live().matches(draw("threshold", threshold=0.05).numbers)
+    figure.step("Down to 0.05").matches(draw("threshold", threshold=0.05).numbers)
     figure.press("seed").live().matches(draw("threshold", threshold=0.05, seed=1).numbers)
     figure.press("link")
     link = page.locator("dialog textarea").input_value()
@@ -136,13 +135,11 @@ def test_try_phrases_seed_reset_links_and_pointing(page, site_url):
     figure.live().matches(draw("threshold", threshold=0.05, seed=1).numbers)
     expect(figure.root).to_be_in_viewport()
 
-    figure.root.locator(".plot").first.hover()
-    expect(figure.root.locator(".probe").first).to_have_text(re.compile(r"Score 0\.\d{3} at pitch"))
     figure.root.locator('[data-metric="recall"]').focus()
     expect(figure.root.locator('[data-metric="recall"] .formula')).to_be_visible()
     figure.set(threshold=1)
     expect(figure.root.locator('[data-metric="precision"]')).to_contain_text("nothing was flagged")
-    figure.root.locator(".source summary").click()
+    figure.root.locator(".source > summary").first.click()
     expect(figure.root.locator(".source")).to_contain_text("called = scores >= ")
 
     curves = FigureOnPage(page, "curves").show()

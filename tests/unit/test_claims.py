@@ -13,7 +13,7 @@ from scipy.spatial.distance import cdist
 from cart.data.populations import Population
 from cart.evaluate.remedies import prepare
 from cart.figures import draw
-from cart.figures.article import split
+from cart.figures.article import forest, opening, split
 from cart.figures.article.payoffs import SEPSIS
 from cart.figures.article.uncertainty import COMPAS
 from cart.figures.context import Context
@@ -24,7 +24,9 @@ from cart.worker.cache import BoundedCache
 CONTEXT = Context(BoundedCache())
 SEEDS = range(20)
 TEMPLATES = Path(__file__).parents[2] / "site" / "templates"
-ARTICLE = re.sub(r"<[^>]+>", "", " ".join(page.read_text("utf-8") for page in TEMPLATES.iterdir()))
+ARTICLE = re.sub(
+    r"</?\w[^>]*>", "", " ".join(page.read_text("utf-8") for page in TEMPLATES.iterdir())
+)
 
 
 def claim(*sentences):
@@ -77,22 +79,59 @@ def test_few_examples():
     assert few > many
 
 
+@claim("A useless model can be almost always right", "it has never found a crack")
+def test_opening():
+    for prevalence in opening.SHARES:
+        lazy = over_seeds("opening", prevalence=prevalence)
+        np.testing.assert_allclose(lazy.accuracy, 1 - prevalence)
+        assert always(lazy.recall == 0)
+
+
 @claim(
     "a rule of “flag at 0.5” would pass everything",
-    "and the best cut can move as well",
+    "with some batches of bells they change the best cut",
     "The tree tries every cut and takes the highest gain",
+    "The cuts close in on the cracks",
 )
 def test_split():
-    plain, heavy = over_seeds("split", depth=1), over_seeds("split", depth=1, weight=9)
-    assert np.median(plain.top_score) < 0.5
-    assert always(heavy.top_score > 0.5)
-    assert (plain.cut != heavy.cut).mean() > 0.25
+    plain, heavy = over_seeds("split"), over_seeds("split", weight=9)
+    one, one_heavy = (over_seeds("split", cuts=1, weight=weight) for weight in (1, 9))
+    assert np.median(one.top_score) < 0.5 and always(one_heavy.top_score > 0.5)
+    assert over_seeds("split", cuts=7).top_score.mean() > one.top_score.mean() + 0.2
+    assert ((plain.cut != heavy.cut) | (plain.column != heavy.column)).mean() > 0.25
     for seed in SEEDS:
-        X, y = split.POPULATION.sample(split.ROWS, seed)
-        ordered = y[X[:, 0].argsort()]
-        sides = [np.split(ordered, [size]) for size in range(5, len(y) - 4)]  # leaves hold five
+        X, y = split.split_rows(seed)
+        sides = [(y[x <= at], y[x > at]) for x in X.T for at in np.unique(x)[:-1]]
         after = [sum(2 * s.var() * len(s) / len(y) for s in pair) for pair in sides]
         assert plain.best_gain[seed] == pytest.approx(2 * y.var() - min(after))
+
+
+@claim(
+    "A forest is the mean of trees that disagree",
+    "about a third are left out",
+    "thirty trees nearly always rank new bells better than one",
+    "Far from the cracks there is little to disagree about",
+)
+def test_forest():
+    one, six, many = (over_seeds("forest", trees=trees) for trees in (1, 6, 30))
+    assert 0.3 < (one.left_out / one.rows).mean() < 0.4
+    assert (many.average_precision > one.average_precision).mean() >= 0.9
+    assert many.score.std() < one.score.std()
+    far = over_seeds("forest", x=4, y=6.5)
+    assert (far.highest - far.lowest).mean() < 0.1 < 0.3 < (six.highest - six.lowest).mean()
+
+
+@claim("The trees’ first questions vary more", "With just two columns it has little to offer")
+def test_random_columns():
+    both, one = (over_seeds("forest", trees=30, random=random) for random in (False, True))
+    assert abs((one.average_precision - both.average_precision).mean()) < 0.03
+    rarer_question = {None: [], "sqrt": []}
+    for seed in SEEDS:
+        rows = forest.POPULATION.sample(forest.ROWS, seed)
+        for features, shares in rarer_question.items():
+            trees = RandomForest(30, 3, 3, features, random_state=seed).fit(*rows).trees_
+            shares.append(0.5 - abs(trees.column[trees.roots].mean() - 0.5))
+    assert np.mean(rarer_question["sqrt"]) > np.mean(rarer_question[None]) + 0.1
 
 
 @claim("it knew where the cracks were all along", "and an accuracy below the baseline")
@@ -113,6 +152,7 @@ def test_curves():
     "Most of what rebalancing buys is a lower threshold",
     "What remains after tuning is small, though not always nothing",
     "Notice also what G-mean hides",
+    "The plain forest catches up",
 )
 @pytest.mark.parametrize("shape", ["island", "overlap", "curve"])
 def test_strategies(shape):
@@ -145,12 +185,17 @@ def test_weights_and_copies():
     assert always(np.mean(parted, axis=0) > 0.5)
 
 
-@claim("Many small, balanced trees add up to a steady forest", "Their accidents average out")
+@claim(
+    "Many small, balanced trees add up to a steady forest",
+    "Their accidents average out",
+    "one more hardly moves the mean",
+)
 def test_bagging():
     one, many = (over_seeds("bagging", trees=trees) for trees in (1, 200))
     assert always(many.average_precision > one.average_precision)
     assert many.recall.std() < one.recall.std()
     assert always(many.seen > 0.95)
+    assert always(abs(many.recall - over_seeds("bagging", trees=199).recall) < 0.02)
 
 
 @claim("each has enough neighbours at home", "they must look across the gap")
@@ -164,13 +209,20 @@ def test_smote_bridges_only_small_clusters():
     assert np.mean(np.array(reached) > 0) >= 0.9  # by luck, no new bell may take the long line
 
 
-@claim("and it chases outliers", "it cannot balance a rare class")
+@claim(
+    "and it chases outliers",
+    "starts most of its lines where the classes mingle",
+    "it cannot balance a rare class",
+)
 def test_adasyn_and_tomek():
     for seed in SEEDS:
         X, y = Population("apart", 0.1).sample(200, seed)
         X[0] = 5, 5  # one cracked bell, astray among the sound ones
         smote, adasyn = (prepare(r, X, y, seed=seed).synthetic.parent for r in ("smote", "adasyn"))
         assert (adasyn == 0).sum() > 3 * (smote == 0).sum()
+        X, y = Population("clusters", 24 / 200, overlap=1.3).sample(200, seed)
+        mingles = ~y[cdist(X, X, "seuclidean").argsort(axis=1)[:, 1:6]].all(axis=1)
+        assert mingles[prepare("adasyn", X, y, seed=seed).synthetic.parent].mean() > 0.5
     removed = over_seeds("smote", smote=False, tomek=True).removed
     for seed in SEEDS:
         X, y = Population("clusters", 24 / 200, overlap=1.3).sample(200, seed)
@@ -234,6 +286,7 @@ def test_shift():
         assert always(getattr(street, metric) < getattr(clinic, metric) - 0.3)
     for metric in ("balanced_accuracy", "informedness", "lr_positive", "lr_negative"):
         np.testing.assert_allclose(getattr(street, metric), getattr(clinic, metric))
+    assert always(street.accuracy > clinic.accuracy + 0.02) and always(street.precision < 0.5)
     assert Confusion(tp=843, fn=1709, fp=6128, tn=29775) == SEPSIS
     assert SEPSIS.accuracy < SEPSIS.baseline
 
@@ -264,21 +317,24 @@ def test_slices():
     assert abs(COMPAS["Black"].precision - COMPAS["White"].precision) < 0.05
 
 
-@claim("Resample before you split, and noise looks brilliant", "which is chance")
+@claim("Resample before you split, and noise looks brilliant", "luck alone gives anything from")
 @pytest.mark.parametrize("strategy", ["ros", "smote"])
 def test_leakage(strategy):
     before, after = (over_seeds("leakage", order=o, strategy=strategy) for o in ("before", "after"))
     assert always(before.roc_auc > 0.8)
     assert abs(after.roc_auc.mean() - 0.5) < 0.04
+    assert ((after.low < after.roc_auc) & (after.roc_auc < after.high)).mean() >= 0.95
+    assert np.median(before.twins) > 3 and always(after.twins == 0)
 
 
 @claim(
     "On real data, the remedies finish close together",
-    "RUS bagging lifts G-mean",
+    "RUS pays for its inflated scores",
     "can be called clearly ahead",
 )
 def test_real():
     views = {"half": {}, "tuned": {"cut": "tuned"}, "ranking": {"metric": "average_precision"}}
+    views["brier"] = {"metric": "brier"}
     seen = [
         {v: draw("real", CONTEXT, seed=seed, **s).numbers for v, s in views.items()}
         for seed in SEEDS
@@ -287,7 +343,8 @@ def test_real():
     def mean(view, name):
         return np.mean([numbers[view][name] for numbers in seen])
 
-    lift, left = (mean(view, "rus_mean") - mean(view, "plain_mean") for view in ("half", "tuned"))
+    lift, left = (mean(view, "rus") - mean(view, "plain") for view in ("half", "tuned"))
     assert lift > 0.02 and abs(left) < lift / 2
-    assert mean("ranking", "leader") - mean("ranking", "plain_mean") < 0.03
+    assert mean("ranking", "leader") - mean("ranking", "plain") < 0.03
+    assert all(numbers["brier"]["rus"] > numbers["brier"]["plain"] for numbers in seen)
     assert np.mean([numbers["ranking"]["ahead"] == 0 for numbers in seen]) >= 0.9

@@ -113,9 +113,9 @@ def printed_by(script, capsys):
     return {name: float(value) for name, value in lines}
 
 
-def chips_of(reply):
+def chips_of(reply, **tolerance):
     found = re.findall(r'data-metric="(\w+)" data-value="(.*?)"', reply["scene"]["html"]["chips"])
-    return pytest.approx({name: float(value) for name, value in found}, nan_ok=True)
+    return pytest.approx({name: float(value) for name, value in found}, nan_ok=True, **tolerance)
 
 
 WORK = {"strokes": [[["positive", 1, 1], ["erase", 5, 5]]], "code": EXAMPLE}
@@ -139,7 +139,8 @@ def test_copied_scripts_print_the_chips_and_so_do_those_of_the_first_release(
     monkeypatch.setattr("cart.data.splits.find_copies", lambda X: np.arange(len(X)))
     bridge = Bridge()
     ask(bridge, do="remedy", **state)
-    chips = chips_of(ask(bridge, do="draw", figure="lab", ticket=0, **state))
+    # Nor did it round the restated negatives to whole cases.
+    chips = chips_of(ask(bridge, do="draw", figure="lab", ticket=0, **state), rel=1e-3)
     assert printed_by(released.read_text("utf-8"), capsys) == chips
 
 

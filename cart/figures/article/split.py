@@ -139,7 +139,7 @@ def _chips(
 ) -> list[Chip]:
     """`mixes` has the positive and negative weight before the cut, and then on each side."""
     chips, terms = [], []
-    labels = ("before", "below", "above") if column else ("before", "on the left", "on the right")
+    labels = ("before", "below", "above") if column else ("before", "left", "right")
     for name, label, (p, n) in zip(("", "left_", "right_"), labels, mixes, strict=True):
         value = float(gini(np.array(p / (p + n)))) if p + n else np.nan
         formula = f"2p(1 − p) = 2 × {p:g}/{p + n:g} × {n:g}/{p + n:g}"

@@ -36,11 +36,10 @@ def accuracy(
         marks.append(Mark("line", style, stops, [getattr(calls[p], metric) for p in stops]))
     marks.append(Mark("points", "main", prevalence, now.accuracy, key="accuracy"))
     marks.append(Mark("points", "positive large", prevalence, now.recall, key="recall"))
-    rare, even = calls[0.01], calls[0.3]
     marks += [
-        Mark("text", "main strong below", 0.01, rare.accuracy, text=["Accuracy"]),
-        Mark("text", "muted before", 0.3, even.baseline - 0.03, text=["Baseline"]),
-        Mark("text", "positive strong after below", 0.05, calls[0.05].recall, text=["Recall"]),
+        Mark("text", "main strong below", 0.01, calls[0.01].accuracy, text=["Accuracy"]),
+        Mark("text", "muted before below", 0.5, calls[0.5].baseline, text=["Baseline"]),
+        Mark("text", "positive strong before above", 0.03, calls[0.03].recall, text=["Recall"]),
     ]
     across = Axis(words.fill(PREVALENCE.label), PREVALENCE.low, PREVALENCE.high, scale="log")
     chart = Plot(across._replace(ticks=PREVALENCE_TICKS), up, marks, drag=Drag("prevalence"))
