@@ -35,7 +35,7 @@ def build(out: Path, data: Sequence[Path] = (), dropped: Sequence[str] = ()) -> 
     assets = {name: compress(contents) for name, contents in assets.items()}
 
     notice = licences(site, json.loads(scripts["packages.json"]))
-    files = hosted_folder(page, scripts, assets)
-    files[SINGLE_FILE] = single_file(page, scripts, assets, notice)
+    single = single_file(page, scripts, assets, notice)
+    files = hosted_folder(page, scripts, assets, single) | {SINGLE_FILE: single}
     files[LICENCES_FILE] = notice.encode()
     write_site(out, files)

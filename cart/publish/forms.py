@@ -32,15 +32,23 @@ def compress(contents: bytes) -> bytes:
     return (cached("gzip", digest({"": contents}), make) / "data").read_bytes()
 
 
-def hosted_folder(page: str, bundle: Files, assets: Files) -> Files:
-    """index.html, its service worker and the gzipped `assets`, each named by its contents."""
+def hosted_folder(page: str, bundle: Files, assets: Files, single: bytes) -> Files:
+    """index.html, its service worker and the gzipped `assets`, each named by its contents.
+
+    The service worker can remake the `single` file from its shell, which lacks only the assets.
+    """
     # Some hosts unzip a .gz file on its way, but all of them leave .bin alone.
     urls = {name: f"assets/{name}.{digest({name: data})}.bin" for name, data in assets.items()}
     files = {name: data for name, data in bundle.items() if name.startswith("assets/")}
     files |= {urls[name]: data for name, data in assets.items()}
+    for name, data in assets.items():
+        single = single.replace(f'"{data_address(data)}"'.encode(), f'"kept:{urls[name]}"'.encode())
+    shell = f"assets/shell.{digest({'': single})}.bin"
+    files[shell] = zlib.compress(single, wbits=31)
     version = digest({**bundle, **files, "page": page.encode()})
     manifest = {"version": version, "serviceWorker": SERVICE_WORKER, "singleFile": SINGLE_FILE}
-    site = {"version": version, "files": {name: integrity(data) for name, data in files.items()}}
+    hashes = {name: integrity(data) for name, data in files.items()}
+    site = {"version": version, "files": hashes, "shell": shell}
     top = policy(bundle, "'self' ") + launcher(bundle, assets, urls, manifest)
     page = page.replace(LICENCES, f'<p><a href="{LICENCES_FILE}">{LICENCES_TITLE}</a></p>', 1)
     return files | {
@@ -51,13 +59,17 @@ def hosted_folder(page: str, bundle: Files, assets: Files) -> Files:
 
 def single_file(page: str, bundle: Files, assets: Files, licences: str) -> bytes:
     """offline.html, with the gzipped `assets` and their licences inside."""
-    urls = {name: f"data:;base64,{base64.b64encode(raw).decode()}" for name, raw in assets.items()}
+    urls = {name: data_address(data) for name, data in assets.items()}
     styles = bundle["offline.css"] + b"[data-offline-link]{display:none!important}"
     notice = f"<summary>{LICENCES_TITLE}</summary><pre>{html.escape(licences, quote=False)}</pre>"
     page = page.replace(LICENCES, f'<details class="licences">{notice}</details>', 1)
     # Here the launcher comes last, so that its megabytes do not hold up the article.
     bottom = launcher(bundle, assets, urls, {})
     return assemble(page, policy(bundle, "") + interface(bundle, styles), bottom)
+
+
+def data_address(contents: bytes) -> str:
+    return f"data:;base64,{base64.b64encode(contents).decode()}"
 
 
 def launcher(bundle: Files, assets: Files, urls: dict[str, str], about: dict[str, str]) -> str:

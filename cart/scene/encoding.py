@@ -30,6 +30,7 @@ def _plot(plot: Plot) -> dict[str, Any]:
         "drag": plot.drag and _fields(plot.drag),
         "probe": bool(plot.probe and plot.shading),
         "framed": plot.framed,
+        "aspect": plot.aspect,
     }
 
 

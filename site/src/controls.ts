@@ -26,6 +26,12 @@ function read(input: Input): Value | undefined {
   return stopsOf(input)?.[Number(input.value)] ?? Number(input.value);
 }
 
+function inWords(input: Input): string {
+  if (input instanceof HTMLSelectElement) return input.selectedOptions[0]?.text ?? "";
+  if (input.type === "radio") return input.parentElement?.textContent?.trim() ?? "";
+  return input.getAttribute("aria-valuetext") ?? (input.value || input.placeholder);
+}
+
 export class Controls {
   private readonly inputs: Input[];
   private settings: Settings = {};
@@ -57,6 +63,17 @@ export class Controls {
       else if (input.type === "range") showSlider(input, Number(value));
       else showNumber(input, value);
     }
+  }
+
+  /** These settings in the words of their controls. */
+  describe(names: string[]): string {
+    const phrases = this.inputs.flatMap((input) => {
+      if (!names.includes(input.name) || (input.type === "radio" && !read(input))) return [];
+      const label = input.closest<HTMLElement>("[data-control]")?.dataset.label ?? input.name;
+      if (input.type === "checkbox") return read(input) ? label : [];
+      return `${label}: ${inWords(input)}`;
+    });
+    return phrases.join(" · ");
   }
 
   /** The value nearest to this one at which a slider can stand. */

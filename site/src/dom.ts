@@ -17,6 +17,14 @@ export function onAction(root: ParentNode, action: string, handler: () => void):
   }
 }
 
+/** `scrollIntoView`, for this window only: that one also scrolls any page that embeds ours. */
+export function scrollToShow(element: Element, block: "start" | "nearest" = "start"): void {
+  const { top, bottom } = element.getBoundingClientRect();
+  const above = top - Number.parseFloat(getComputedStyle(element).scrollMarginTop);
+  const below = Math.max(0, bottom - innerHeight);
+  scrollBy(0, block === "start" ? above : Math.min(above, below));
+}
+
 const patched = new WeakMap<Element, string>();
 
 /** Show HTML that Python made and escaped, keeping the focus and the plots where they are. */

@@ -4,6 +4,7 @@ import { all } from "./dom";
 import { Figure } from "./figure";
 import { addGuide } from "./guide";
 import { makeLab } from "./lab";
+import { keepForOffline } from "./offline";
 import { addPlay } from "./play";
 import { Router } from "./router";
 import { Python } from "./runtime/python";
@@ -17,6 +18,7 @@ const figures = new Map<string, Figure>();
 const python = new Python((status) => {
   scheduler.setStatus(status.state);
   if (!bar?.show(status)) return;
+  if (status.state === "ready") keepForOffline();
   for (const figure of figures.values()) {
     if (status.state === "failed") figure.pythonFailed();
     if (status.state === "loading") figure.restarted();

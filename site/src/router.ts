@@ -1,5 +1,5 @@
 // The address decides what is on screen: the article, the lab, one slide, or one embedded figure.
-import { all } from "./dom";
+import { all, scrollToShow } from "./dom";
 import type { Figure } from "./figure";
 import { formatLink, type Link, parseLink } from "./link";
 import { Visit } from "./visit";
@@ -45,6 +45,13 @@ export class Router extends EventTarget {
     this.record();
   }
 
+  /** Add to the history, so that Back returns to what is on screen now. */
+  branch(): void {
+    this.rememberScroll();
+    history.pushState(null, "");
+    this.visit.arrive();
+  }
+
   private arrive(): void {
     const link = parseLink(location.hash);
     const figure = this.figures.get(link.id);
@@ -62,13 +69,13 @@ export class Router extends EventTarget {
 
     // A link with settings is about its figure, more than about the text above that.
     const sent = isLink && !returning && !this.place.mode ? figure : undefined;
-    if (inPage && isLink)
-      (sent?.root ?? document.getElementById(link.id))?.focus({ preventScroll: true });
+    const target = sent?.root ?? document.getElementById(link.id);
+    if (inPage && isLink) target?.focus({ preventScroll: true });
     const move = () => {
       if (returning) scrollTo(0, scroll);
-      else if (link.id === "lab") scrollTo(0, 0);
+      else if (link.id === "lab" || this.place.mode) scrollTo(0, 0);
       else if (wasLab && link.id === "top") scrollTo(0, articleScroll);
-      else (sent?.root ?? document.getElementById(link.id))?.scrollIntoView();
+      else if (target) scrollToShow(target);
       this.rememberScroll();
     };
     move();

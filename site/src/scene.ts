@@ -42,6 +42,7 @@ export interface Plot {
   drag: { setting?: string; up?: string; x?: Numbers; y?: Numbers; values?: number[] } | null;
   probe: boolean;
   framed: boolean;
+  aspect: number;
 }
 
 export interface Scene {

@@ -34,21 +34,26 @@ async function copy(): Promise<void> {
 }
 
 export function offerText(title: string, text: string, isLink = false): void {
-  const { dialog, field, options } = parts();
+  const { dialog, field, options, said } = parts();
   one(dialog, "h2").textContent = title;
   field.value = text;
   field.rows = isLink ? 4 : 16;
   options.hidden = !isLink;
+  said.textContent = "";
   dialog.showModal();
-  copy();
+  if (!isLink) copy(); // A link has its options to settle first.
 }
+
+/** What the reader last ticked for each figure. */
+const ticked = new WeakMap<Figure, string[]>();
 
 function offerLink(figure: Figure): void {
   const { field, options, said } = parts();
+  const hidden = ticked.get(figure) ?? figure.state.hidden;
   const boxes = all(figure.root, "[data-control]").map((control) => {
     const name = control.dataset.control ?? "";
     const box = Object.assign(document.createElement("input"), { type: "checkbox", name: "hide" });
-    Object.assign(box, { value: name, checked: figure.state.hidden.includes(name) });
+    Object.assign(box, { value: name, checked: hidden.includes(name) });
     const label = document.createElement("label");
     label.append(box, ` ${control.dataset.label}`);
     return label;
@@ -64,10 +69,11 @@ function offerLink(figure: Figure): void {
     const address = new URL(hash, location.href).href;
     if (mode !== "embed") return address;
     const frame = Object.assign(document.createElement("iframe"), { title: "The Rare Class" });
-    Object.assign(frame, { width: "100%", height: "720" });
+    Object.assign(frame, { width: "100%", height: "720", allow: "clipboard-write" });
     return frame.outerHTML.replace(" ", ` src="${address.replaceAll("&", "&amp;")}" `);
   };
   options.oninput = () => {
+    ticked.set(figure, new FormData(options).getAll("hide").map(String));
     field.value = text();
     said.textContent = "";
   };
@@ -104,5 +110,6 @@ export function addSharing(figure: Figure): void {
   closeWhenDone(one(figure.root, ".menu"));
   onAction(figure.root, "link", () => offerLink(figure));
   onAction(figure.root, "png", () => figure.attempt(() => savePicture(figure)));
+  onAction(figure.root, "light-png", () => figure.attempt(() => savePicture(figure, true)));
   onAction(figure.root, "csv", () => figure.attempt(() => saveResults(figure)));
 }

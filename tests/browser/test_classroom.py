@@ -1,4 +1,4 @@
-"""Slides, links that hide controls, embedding, exercises and a teacher's own tables."""
+"""Links that hide controls, pictures, exercises and a teacher's own tables."""
 
 import re
 
@@ -7,38 +7,16 @@ from playwright.sync_api import expect
 
 from cart.cli import main
 from cart.figures import draw
-from cart.publish.serve import Server
 from tests.browser.pages import FigureOnPage
-from tests.support import ROOT, running
+from tests.support import ROOT
 
-
-@pytest.mark.parametrize(("width", "height"), [(1024, 768), (1920, 1080)])
-def test_a_lesson_by_keyboard_fits_the_screen(page, dist, width, height):
-    site_url = (dist / "offline.html").as_uri()
-    page.set_viewport_size({"width": width, "height": height})
-    page.goto(site_url)
-    page.get_by_role("button", name="Present").press("Enter")
-    history, shown = page.evaluate("history.length"), []
-    for number in range(page.locator("[data-slide]").count()):
-        slide = page.locator("[data-slide]:visible")
-        shown.append(slide.get_attribute("id"))
-        for part in slide.locator("h3, .bench, legend:not(.controls *, .tool *)").all():
-            expect(part).to_be_in_viewport(ratio=0.995, timeout=5000)
-        page.keyboard.press("PageDown" if number % 2 else "ArrowRight")
-    assert (
-        shown[:3] == ["exercise-1", "accuracy", "split"]
-        and shown[-1] == "lab"
-        and len(set(shown)) == len(shown)
-    )
-    assert page.evaluate("history.length") == history
-
-    figure = FigureOnPage(page, "threshold").visit(site_url, "?mode=present")
-    figure.control("threshold").press("ArrowRight")  # moves the slider, not the slide
-    figure.live().matches(draw("threshold", threshold=0.155).numbers)
-    page.keyboard.press("PageUp")
-    expect(page.locator("#split")).to_be_visible()
-    page.keyboard.press("Escape")
-    expect(page.locator("#threshold")).to_be_visible()
+MEAN_RED = """async bytes => {
+    const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+    const context = new OffscreenCanvas(100, 100).getContext("2d");
+    context.drawImage(image, 0, 0, 100, 100);
+    const reds = context.getImageData(0, 0, 100, 100).data.filter((_, i) => i % 4 === 0);
+    return reds.reduce((sum, red) => sum + red, 0) / reds.length;
+}"""
 
 
 def test_a_link_hides_controls_and_reset_keeps_them_set(page, site_url):
@@ -55,17 +33,29 @@ def test_a_link_hides_controls_and_reset_keeps_them_set(page, site_url):
     expect(lab.control("code")).to_be_hidden()
 
 
-def test_the_iframe_snippet_shows_one_live_figure(page, site_url, tmp_path):
-    FigureOnPage(page, "smote").visit(site_url).set(k=9).press("link")
-    page.locator("dialog").get_by_label("An iframe").check()
-    snippet = page.locator("dialog textarea").input_value()
-    (tmp_path / "index.html").write_text(f'<link rel="icon" href="data:,">{snippet}')
-    with running(Server(tmp_path)) as course:
-        page.goto(course.url)
-        frame = page.frame_locator("iframe")
-        expect(frame.locator("[data-figure]:visible")).to_have_attribute("data-state", "live")
-        expect(frame.locator("[data-figure]:visible [name=k]")).to_have_value("9")
-        expect(frame.locator("h1").first).to_be_hidden()
+def test_the_link_dialog_waits_remembers_and_keeps_copy_in_sight(page, site_url):
+    page.set_viewport_size({"width": 1366, "height": 650})
+    lab, dialog = FigureOnPage(page, "lab").visit(site_url).press("link"), page.locator("dialog")
+    expect(dialog.get_by_role("button", name="Copy")).to_be_in_viewport(ratio=1)
+    assert dialog.get_by_role("status").inner_text() == ""
+    dialog.get_by_label("Trees", exact=True).check()
+    page.keyboard.press("Escape")
+    assert "hide=trees" in lab.shared_link()
+
+
+@pytest.mark.browser_context_args(color_scheme="dark")
+def test_a_png_names_its_settings_and_can_be_light(page, site_url):
+    figure = FigureOnPage(page, "smote").visit(site_url, "?k=9&tomek=true")
+    figure.root.evaluate(
+        """root => new MutationObserver(([{addedNodes}]) => {
+            window.caption ||= addedNodes[0]?.textContent;
+        }).observe(root, {childList: true})"""
+    )
+    dark, light = (figure.download(action).read_bytes() for action in ("png", "light-png"))
+    said = page.evaluate("caption")
+    assert "Neighbours, k: 9" in said and "Remove Tomek links" in said and "Seed: 0" in said
+    assert page.evaluate(MEAN_RED, list(dark)) < 80 and page.evaluate(MEAN_RED, list(light)) > 200
+    expect(page.locator("[data-light]")).to_have_count(0)
 
 
 def test_an_exercise_keeps_its_answer_until_asked(page, site_url):

@@ -59,12 +59,12 @@ def test_play_starts_over_and_runs_until_paused_or_touched(page, site_url):
     expect(button).to_have_text("Play")
 
 
-FRAMES = """async ([root, act]) => {
+FRAMES = """async root => {
     const marks = root.querySelector(".plot").querySelectorAll("canvas")[1];
     const seen = new Set();
     let now = performance.now();
     performance.now = () => now;  // the test is the clock, so a slow machine drops no frame
-    new Function("root", act)(root);
+    ACT;
     while (root.dataset.state !== "live") await new Promise(requestAnimationFrame);
     for (let frame = 0; frame < 8; frame++, now += 50) {
         await new Promise(requestAnimationFrame);
@@ -86,7 +86,7 @@ DRAG = """const input = root.querySelector("[name=threshold]");
 def test_marks_glide_after_a_step_but_keep_up_with_a_drag(page, site_url, act, motion, frames):
     page.emulate_media(reduced_motion=motion)
     figure = FigureOnPage(page, "curves").visit(site_url)
-    assert page.evaluate(FRAMES, [figure.root.element_handle(), act]) == frames
+    assert figure.root.evaluate(FRAMES.replace("ACT", act)) == frames
 
 
 def test_a_node_and_its_rectangle_light_up_together_and_the_cut_is_dragged(page, site_url):

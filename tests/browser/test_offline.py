@@ -43,6 +43,20 @@ def unplug(page, host):
     page.context.new_cdp_session(page).send("Network.clearBrowserCache")
 
 
+def test_offline_is_announced_and_covers_the_bare_address_and_the_single_file(page, dist, watch):
+    watch.allow("ERR_EMPTY_RESPONSE")
+    with plain_host(dist.parent) as host:
+        page.goto(f"{host.url}{dist.name}/")
+        expect(page.get_by_text("Ready to use offline")).to_be_visible()
+        host.faults[""] = "unreachable"
+        page.goto("about:blank")
+        page.goto(f"{host.url}{dist.name}")
+        expect(page.get_by_text("Ready to use offline")).to_be_visible()
+        with page.expect_download() as started:
+            page.get_by_text("Download all of this as one file").click()
+        assert started.value.path().read_bytes() == (dist / "offline.html").read_bytes()
+
+
 @pytest.fixture
 def site(dist, tmp_path):
     return shutil.copytree(dist, tmp_path / "site")

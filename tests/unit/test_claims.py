@@ -13,7 +13,7 @@ from scipy.spatial.distance import cdist
 from cart.data.populations import Population
 from cart.evaluate.remedies import prepare
 from cart.figures import draw
-from cart.figures.article import forest, opening, split
+from cart.figures.article import forest, leakage, opening, split
 from cart.figures.article.payoffs import SEPSIS
 from cart.figures.article.uncertainty import COMPAS
 from cart.figures.context import Context
@@ -323,7 +323,9 @@ def test_leakage(strategy):
     before, after = (over_seeds("leakage", order=o, strategy=strategy) for o in ("before", "after"))
     assert always(before.roc_auc > 0.8)
     assert abs(after.roc_auc.mean() - 0.5) < 0.04
-    assert ((after.low < after.roc_auc) & (after.roc_auc < after.high)).mean() >= 0.95
+    # Twenty seeds are too few to measure a rate of one in twenty.
+    areas = np.array([leakage.validate_on_noise(strategy, "after", s).mean() for s in range(200)])
+    assert ((after.low[0] < areas) & (areas < after.high[0])).mean() >= 0.95
     assert np.median(before.twins) > 3 and always(after.twins == 0)
 
 

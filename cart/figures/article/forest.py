@@ -31,7 +31,7 @@ MOVE = Drag("x", up="y")
     TREES.but(default=ON_SHOW, high=MOST_TREES),
     Slider("x", "The new {case}’s {x}", 6.5, 0, SIDE, 0.1),
     Slider("y", "Its {y}", 3.5, 0, SIDE, 0.1),
-    Toggle("random", "Each cut may use only one column, drawn at random", False),
+    Toggle("random", "One random column for each cut", False),
     shows=[draw_bags, Trees.leaves],
 )
 def forest(
@@ -63,8 +63,8 @@ def forest(
     terms = " + ".join(decimal(score, 3) for score in scores)
     votes = int((scores >= 0.5).sum())
     chips = [
-        Chip("score", "The forest’s score", mean, decimal(mean), f"({terms}) ÷ {trees}"),
-        average_precision_chip(result.test.sweep),
+        Chip("score", "Mean score", mean, decimal(mean), f"({terms}) ÷ {trees}"),
+        average_precision_chip(result.test.sweep, short=True),
     ]
     first_bag = next(draw_bags(result.data.train.y, "bootstrap", seed))
     facts = {"lowest": scores.min(), "highest": scores.max(), "votes": votes, "rows": ROWS}

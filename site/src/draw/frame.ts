@@ -16,6 +16,8 @@ export interface Frame {
   width: number;
   height: number;
   em: number;
+  /** Under 1 where the plot is lower than its scene meant it to be. */
+  squeeze: number;
 }
 
 const SCALES: Record<Axis["scale"], () => Scale> = {
@@ -43,6 +45,8 @@ function ticks(axis: Axis, count: number): [number, string][] {
   return given.filter(([at]) => axis.low <= at && at <= axis.high);
 }
 
+const upCount = (height: number, em: number) => (height > 9 * em ? 4 : height > 4 * em ? 2 : 1);
+
 export function frameOf(plot: Plot, width: number, height: number, em: number): Frame {
   const longest = Math.max(0, ...ticks(plot.y, 4).map(([, text]) => widthOf(text, em)));
   const hasTicks = plot.x.ticks?.length !== 0;
@@ -50,7 +54,8 @@ export function frameOf(plot: Plot, width: number, height: number, em: number): 
   const below = 1 + (hasTicks ? 1.5 * em : 0) + (plot.x.label ? 1.35 * em : 0);
   const [top, right] = [longest ? 0.6 * em : 1, hasTicks ? 1.2 * em : 1];
   const [x, y] = [scale(plot.x, left, width - right), scale(plot.y, height - below, top)];
-  return { x, y, left, top, width: width - left - right, height: height - top - below, em };
+  const inside = { width: width - left - right, height: height - top - below };
+  return { x, y, left, top, ...inside, em, squeeze: Math.min(1, (plot.aspect * height) / width) };
 }
 
 export function drawAxes(svg: SVGSVGElement, plot: Plot, frame: Frame): void {
@@ -72,7 +77,7 @@ export function drawAxes(svg: SVGSVGElement, plot: Plot, frame: Frame): void {
   };
   const count = width > 16 * em ? 5 : 2;
   add(axisBottom<number>(frame.x), spaced(ticks(plot.x, count), frame), `0,${top + height}`);
-  add(axisLeft<number>(frame.y), ticks(plot.y, 4), `${left},0`);
+  add(axisLeft<number>(frame.y), ticks(plot.y, upCount(height, em)), `${left},0`);
 
   const label = (text: string, place: string) =>
     root.append("text").attr("class", "label").attr("transform", place).text(text);
@@ -98,7 +103,8 @@ function drawText(svg: SVGSVGElement, mark: Mark, { x, y, em, left, width }: Fra
   const [xs, ys] = [unpack(mark.x), unpack(mark.y)];
   const words = mark.style.split(" ");
   const way = (back: string, forth: string) => +words.includes(forth) - +words.includes(back);
-  const size = em * (words.includes("large") ? 1.45 : words.includes("small") ? 0.88 : 1);
+  const small = document.documentElement.dataset.mode === "present" ? 1 : 0.88;
+  const size = em * (words.includes("large") ? 1.45 : words.includes("small") ? small : 1);
   mark.text?.forEach((text, i) => {
     const half = (widthOf(text, size) * (words.includes("strong") ? 1.06 : 1)) / 2;
     const wanted = x(xs[i]) + way("before", "after") * (half + 0.35 * em);

@@ -110,7 +110,7 @@ function drawPoints(context: Context, placed: Placed, zoom: number, frame: Frame
   const [name, ...modifiers] = mark.style.split(" ");
   const icon = ICONS[modifiers[0]];
   const look: Look = icon
-    ? { radius: Math.abs(frame.x(1) - frame.x(0)) / 2, symbol: icon }
+    ? { radius: (frame.squeeze * Math.abs(frame.x(1) - frame.x(0))) / 2, symbol: icon }
     : (POINTS[name] ?? DOT);
   const crowd = look.outlined || look.hollow ? Math.min(1, (150 / xs.length) ** 0.2) : 1;
   const radius = look.radius * (icon ? 1 : zoom * crowd * (SIZES[modifiers[0]] ?? 1));

@@ -4,14 +4,22 @@ const known = new Map<string, string>();
 
 export const theme = new EventTarget();
 
+let source: Element = document.documentElement;
+
 export function styleValue(name: string): string {
-  if (!known.has(name)) {
-    known.set(
-      name,
-      getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim(),
-    );
-  }
+  if (!known.has(name))
+    known.set(name, getComputedStyle(source).getPropertyValue(`--${name}`).trim());
   return known.get(name) ?? "";
+}
+
+/** Draw in the colours that hold inside an element. */
+export function inColoursOf(element: Element, draw: () => void): void {
+  const page = source;
+  source = element;
+  known.clear();
+  draw();
+  source = page;
+  known.clear();
 }
 
 for (const query of ["(prefers-color-scheme: dark)", "print"]) {

@@ -1,5 +1,5 @@
 // The student's own remedy. Python runs it only when Run is pressed.
-import { messageOf, onAction, one } from "../dom";
+import { messageOf, onAction, one, scrollToShow } from "../dom";
 import { CodeBox } from "./codebox";
 import type { Lab } from "./lab";
 
@@ -56,7 +56,7 @@ export function addEditor(lab: Lab): void {
       output.textContent = stopped ? "Stopped. Your work is as you left it." : messageOf(error);
       const reply = (error as Error).cause as { line?: number } | undefined;
       if (approved === lab.work.code) code.blame(reply?.line ?? 0);
-      output.scrollIntoView({ block: "nearest" });
+      scrollToShow(output, "nearest");
     }
     running(false);
   }
@@ -78,7 +78,7 @@ export function addEditor(lab: Lab): void {
   onAction(root, "run", runCode);
   onAction(lab.root, "rerun", () => {
     if (approved === lab.work.code && !run.disabled) runCode();
-    else root.scrollIntoView();
+    else scrollToShow(root);
   });
   onAction(root, "stop", () => {
     stopped = true;

@@ -1,5 +1,5 @@
 // Opening a table that is dropped, picked or pasted. It goes to Python and nowhere else.
-import { messageOf, onAction, one } from "../dom";
+import { messageOf, onAction, one, scrollToShow } from "../dom";
 import { Refusal } from "../scheduler";
 import type { Lab } from "./lab";
 import { newTable } from "./storage";
@@ -41,7 +41,7 @@ export function addTables(lab: Lab): void {
     } catch (error) {
       say(`${file.name} was not opened. ${messageOf(error)}`, !(error instanceof Refusal));
     }
-    status.scrollIntoView({ block: "nearest" });
+    scrollToShow(status, "nearest");
   }
 
   lab.addEventListener("edit", () => say(""));

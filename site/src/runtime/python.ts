@@ -14,7 +14,6 @@ export class Python {
     const previous = this.session;
     previous?.end("Python was restarted.");
     this.session = previous ? runtime.start() : runtime.first;
-    this.session.ready.then(keepForOffline, () => {});
     // The first session may be ready already, while the caller is still setting itself up.
     const { session } = this;
     if (previous) session.watch(this.onStatus);
@@ -43,14 +42,5 @@ export class Python {
     if (!session) throw new Error("Python has not been started.");
     await session.ready;
     return session;
-  }
-}
-
-/** Called once Python is ready, so that the rest of the site never delays the first figure. */
-async function keepForOffline(): Promise<void> {
-  try {
-    if (runtime.serviceWorker) await navigator.serviceWorker?.register(runtime.serviceWorker);
-  } catch {
-    // Private windows and sandboxed frames refuse service workers. The page works without one.
   }
 }

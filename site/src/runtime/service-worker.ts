@@ -4,7 +4,7 @@
 declare const self: ServiceWorkerGlobalScope;
 
 /** Written above this script by the build. `files` maps each path to its integrity hash. */
-declare const SITE: { version: string; files: Record<string, string> };
+declare const SITE: { version: string; files: Record<string, string>; shell: string };
 
 const PAGE_SECONDS = 4;
 
@@ -52,6 +52,26 @@ async function newest(request: Request): Promise<Response> {
   return response && response.status < 500 ? response : kept;
 }
 
+/** offline.html holds the same assets as this cache, so only the shell around them is kept. */
+async function singleFile(): Promise<Response> {
+  const cache = await caches.open(current);
+  const packed = (await cache.match(SITE.shell))?.body;
+  const shell = await new Response(packed?.pipeThrough(new DecompressionStream("gzip"))).text();
+  const parts = shell.split(/kept:(assets\/[^"]+)/).map(async (part, i) => {
+    const asset = i % 2 ? await cache.match(part) : undefined;
+    return asset ? dataAddress(await asset.arrayBuffer()) : part;
+  });
+  return new Response(new Blob(await Promise.all(parts), { type: "text/html;charset=utf-8" }));
+}
+
+function dataAddress(contents: ArrayBuffer): Promise<string> {
+  const reader = new FileReader();
+  reader.readAsDataURL(new Blob([contents]));
+  return new Promise((resolve) => {
+    reader.onload = () => resolve(String(reader.result).replace(/^[^;]*/, "data:"));
+  });
+}
+
 self.addEventListener("install", (event) => event.waitUntil(keep()));
 self.addEventListener("activate", (event) => event.waitUntil(tidy()));
 self.addEventListener("fetch", (event) => {
@@ -61,6 +81,8 @@ self.addEventListener("fetch", (event) => {
   const path = url.slice(scope.length);
   if (path === "" || path === "index.html") {
     event.respondWith(newest(request));
+  } else if (path === "offline.html") {
+    event.respondWith(fetch(request).catch(singleFile));
   } else if (path.startsWith("assets/")) {
     event.respondWith(caches.match(url).then((kept) => kept ?? fetch(request)));
   }
