@@ -59,6 +59,10 @@ class Handler(PlainHandler):
     def damaged(self):
         self.send_part(lambda contents: contents[:-100] + bytes(100))
 
+    def half_sent(self):
+        self.send_part(lambda contents: contents[: contents.index(b'<section id="smote"')])
+        self.server.closing.wait()
+
     def stalled(self):
         self.cut_off()
         self.server.closing.wait()

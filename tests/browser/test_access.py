@@ -21,7 +21,7 @@ def violations(page):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_nothing(page, site_url, scheme):
     page.emulate_media(color_scheme=scheme)
-    FigureOnPage(page, "threshold").visit(site_url).root.locator(".source summary").click()
+    FigureOnPage(page, "threshold").visit(site_url).root.locator(".source summary").first.click()
     assert violations(page) == []
     lab = FigureOnPage(page, "lab").visit(site_url).open_folds()
     assert violations(page) == []
@@ -69,7 +69,7 @@ COVERED = """root => [...root.querySelectorAll(".controls .control")].flatMap(co
     return stuck || !own.height ? [] : [control.dataset.control];
 })"""
 CLIPPED = """[...document.querySelectorAll("article :is(.chip, .chip *, .panel-title, .steps)")]
-    .filter(e => e.offsetWidth && e.scrollWidth > e.offsetWidth + 1).map(e => e.textContent)"""
+    .filter(e => e.offsetWidth > 1 && e.scrollWidth > e.offsetWidth + 1).map(e => e.textContent)"""
 
 
 @pytest.mark.browser_context_args(**PHONE | {"viewport": {"width": 360, "height": 560}})

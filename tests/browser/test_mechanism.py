@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cart.figures import FIGURES, draw
+from tests.browser.hosts import plain_host
 from tests.browser.pages import FigureOnPage
 
 ARTICLE = [name for name in FIGURES if name != "lab"]
@@ -137,20 +138,13 @@ def test_an_exercise_leads_to_its_figure_every_time(page, site_url):
         figure.set(prevalence=0.2)
 
 
-def test_plots_are_drawn_while_the_page_is_still_arriving(page, dist, site_url):
-    page.route(
-        site_url,
-        lambda route: route.fulfill(
-            content_type="text/html",
-            body=(dist / "index.html")
-            .read_text("utf-8")
-            .replace('<section id="smote"', '<script src="slow.js"></script><section id="smote"'),
-        ),
-    )
-    page.route("**/slow.js", lambda route: None)
-    page.goto(site_url, wait_until="commit")
-    expect(page.locator('[data-figure="threshold"] .plot svg text').first).to_be_attached()
-    assert page.evaluate("document.readyState") == "loading"
+def test_plots_are_drawn_while_the_page_is_still_arriving(page, dist):
+    with plain_host(dist) as host:
+        host.faults["index.html"] = "half_sent"
+        page.goto(f"{host.url}index.html", wait_until="commit")
+        expect(page.locator('[data-figure="threshold"] .plot svg text').first).to_be_attached()
+        assert page.evaluate("document.readyState") == "loading"
+        page.goto("about:blank")
 
 
 def test_reading_costs_under_600_kb(page, site_url):
