@@ -82,7 +82,7 @@ def tracked(style: str, at: Floats, ids: ArrayLike, origin: Floats | None = None
 
 def spot_around(at: Floats, key: str) -> Mark:
     """An unseen box around some points, for a step to point at."""
-    (x, y), (x2, y2) = at.min(axis=0), at.max(axis=0)
+    (x, y), (x2, y2) = at.min(axis=0) - SIDE / 60, at.max(axis=0) + SIDE / 60
     return Mark("boxes", "spot", x, y, x2, y2, key=key)
 
 

@@ -68,12 +68,16 @@ def smote(
     shown = new if points else _take(new, slice(0))
     close, window = _close_up(real, shown, k, marks[1:])
     marks = [negatives._replace(size=1.5), *_synthetic(real.X, shown), *marks, window]
-    plot = context.score_map(result, 0.5, best=best, marks=marks)
 
     upper_left = real.X[:, 1] > real.X[:, 0]  # the diagonal parts the two clusters
     bridges = upper_left[new.parent] != upper_left[new.partner]
-    if bridges.any():
-        plot = plot._replace(marks=[*plot.marks, spot_around(new.points[bridges], "bridge")])
+    groups = {
+        "upper": real.X[real.y & upper_left],
+        "lower": real.X[real.y & ~upper_left],
+        "bridge": new.points[bridges],
+    }
+    marks += [spot_around(at, key) for key, at in groups.items() if len(at)]
+    plot = context.score_map(result, 0.5, best=best, marks=marks)
     removed = 0 if result.prepared.removed is None else len(result.prepared.removed)
     chips = metric_chips(result.test.calls(0.5), "recall", "precision")
     chips.append(average_precision_chip(result.test.sweep))

@@ -36,10 +36,11 @@ def accuracy(
         marks.append(Mark("line", style, stops, [getattr(calls[p], metric) for p in stops]))
     marks.append(Mark("points", "main", prevalence, now.accuracy, key="accuracy"))
     marks.append(Mark("points", "positive large", prevalence, now.recall, key="recall"))
+    side = "before above" if calls[0.03].recall < 0.7 else "after below"
     marks += [
         Mark("text", "main strong below", 0.01, calls[0.01].accuracy, text=["Accuracy"]),
         Mark("text", "muted before below", 0.5, calls[0.5].baseline, text=["Baseline"]),
-        Mark("text", "positive strong before above", 0.03, calls[0.03].recall, text=["Recall"]),
+        Mark("text", f"positive strong {side}", 0.03, calls[0.03].recall, text=["Recall"]),
     ]
     across = Axis(words.fill(PREVALENCE.label), PREVALENCE.low, PREVALENCE.high, scale="log")
     chart = Plot(across._replace(ticks=PREVALENCE_TICKS), up, marks, drag=Drag("prevalence"))
@@ -99,10 +100,10 @@ def curves(context: Context, threshold: float, prevalence: float, seed: int) -> 
     along, half = [Mark("text", "muted after below", 0.55, 0.55, text=["Guessing"])], even.at(0.3)
     behind = [
         charts.precision_line(even, "ghost"),
-        Mark("text", "muted above", 0.88, prevalence, text=["Guessing"]),
+        Mark("text", "muted above", 0.15, prevalence, text=["Guessing"]),
         Mark(
             "text",
-            "muted below",
+            "muted before below",
             half.recall,
             half.precision,
             text=[f"If half were {words.positive}"],
