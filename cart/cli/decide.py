@@ -15,6 +15,7 @@ from cart.evaluate import Cache, Pipeline
 from cart.evaluate.dataset import MAX_ROWS
 from cart.evaluate.decision import Decision
 from cart.evaluate.remedies import MODELS, REMEDIES
+from cart.evaluate.scoring import TABLE_DEPTH
 from cart.steps import finish
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 # The lab's settings under the same names, and the values that it gives them for a table.
 OPTIONS = {
     "trees": (50, "trees in the model"),
-    "depth": (20, "greatest depth of a tree"),
+    "depth": (TABLE_DEPTH, "greatest depth of a tree"),
     "leaf": (5, "fewest rows in a leaf"),
     "k": (5, "neighbours for SMOTE and ADASYN"),
     "seed": (0, "fixes the folds, the sampler and the model"),
@@ -44,6 +45,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--model", choices=MODELS, default="forest", help="default: forest")
     add("--remedy", choices=REMEDIES, default="plain", help="default: plain")
     add("--tomek", action="store_true", help="remove Tomek links after the remedy")
+    add("--calibrate", action="store_true", help="calibrate the model's scores")
+    add("--ratio", type=float, default=1.0, help="rare to common rows after a sampler (default: 1)")
     for name, (default, text) in OPTIONS.items():
         add(
             f"--{name}", type=int, default=default, metavar="N", help=f"{text} (default: {default})"
@@ -61,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
     sheet, table = _read(args)
     by = args.by and categories.checked(sheet, table, args.by)
     if not args.json:  # before the wait, in case the file was not read as the user meant
-        show(bullets(plain.reader_notes(table, has_model=args.score is None)))
+        show(bullets(table.notes_for(has_model=args.score is None)))
     study = _study(args, sheet, table)
     decision = study.scored.decide(prices)
     if args.json:

@@ -19,6 +19,7 @@ from cart.metrics import roc_auc
 from cart.metrics.intervals import Z
 from cart.steps import Steps, part
 
+TABLE_DEPTH = 20  # a table's many columns need deeper trees than a map's two
 KEPT_ROWS = 2000  # of a fold's training rows, to compare a row with
 
 

@@ -34,9 +34,11 @@ def line_labels(x: float, axis: Axis, labels: Mapping[str, tuple[float, str]]) -
     return marks
 
 
-def matrix_panel(title: str, confusion: Confusion, classes: tuple[str, str]) -> Panel:
+def matrix_panel(
+    title: str, confusion: Confusion, classes: tuple[str, str], opens: bool = False
+) -> Panel:
     cells = {cell: whole(getattr(confusion, cell)) for cell in CELLS}
-    return Panel(title, html=markup.matrix(cells, *classes), name="matrix")
+    return Panel(title, html=markup.matrix(cells, *classes, opens), name="matrix")
 
 
 def thinned(sweep: Sweep, most: int = 200) -> Ints:

@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from cart.data.table import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
 from cart.evaluate import Cache
+from cart.evaluate.scoring import TABLE_DEPTH
 from cart.figures import FIGURES, draw
 from cart.figures.article.payoffs import SEPSIS
 from cart.figures.article.uncertainty import COMPAS
@@ -19,7 +20,7 @@ from cart.figures.context import Context
 from cart.figures.guide import Guide
 from cart.figures.lab import work
 from cart.figures.lab.own import EXAMPLE
-from cart.figures.lab.settings import CLASS_TABLE, GROUPS
+from cart.figures.lab.settings import CLASS_TABLE, GROUPS, LEADING, SOURCE
 from cart.figures.lab.tables import OpenTable, Picks
 from cart.figures.settings import LINK_VERSION, clean
 from cart.figures.vocabulary import capital
@@ -52,6 +53,10 @@ def render_page(tables: Sequence[Path] = ()) -> str:
     pages.globals |= {
         "FIGURES": FIGURES,
         "GROUPS": {title: [s.worded(words) for s in group] for title, group in GROUPS.items()},
+        "LEADING": [setting.worded(words) for setting in LEADING],
+        "SOURCE": SOURCE.worded(words),
+        "TABLE_DEPTH": TABLE_DEPTH,
+        "MAX_PINS": work.MAX_PINS,
         "words": words,
         "SEPSIS": SEPSIS,
         "COMPAS": COMPAS,

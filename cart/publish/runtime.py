@@ -25,6 +25,7 @@ WHOLE = {
     "cart/data/table": "tables",
     "cart/data/thyroid": "tables",
     "cart/figures/decision/": "tables",
+    "cart/worker/decide": "tables",
 } | {package.module.partition(".")[0] + "/": package.pack for package in PACKAGES if package.pack}
 
 log = logging.getLogger(__name__)

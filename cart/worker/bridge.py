@@ -23,7 +23,7 @@ from cart.steps import Steps
 from cart.worker.cache import BoundedCache
 from cart.worker.compare import compare_remedies
 from cart.worker.probe import probe
-from cart.worker.results import scene_csv
+from cart.worker.results import pins_csv, scene_csv
 from cart.worker.script import script
 
 SLICE_SECONDS = 0.03
@@ -62,6 +62,16 @@ class Bridge:
 
     def do_compare(self, job: str, settings: Json, work: Json, goal: str = "g_mean") -> Job:
         return (yield from compare_remedies(self.context, *self._setup(settings, work), goal))
+
+    def do_decide(self, job: str, settings: Json, work: Json, wanted: str, **given: Any) -> Job:
+        from cart.worker.decide import Decider  # it comes with the table reader
+
+        values, _ = clean(FIGURES["lab"].settings, settings)
+        answer: Job = getattr(Decider(self.context, values, self._work(work)), wanted)(**given)
+        return (yield from answer)
+
+    def do_pins(self, work: Json) -> Json:
+        return {"text": pins_csv(read_work(work).pinned)}
 
     def do_drop(self, job: str) -> Json:
         self.jobs.pop(job, None)

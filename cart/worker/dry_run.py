@@ -16,7 +16,7 @@ def dry_run(pack: str) -> None:
 
     def ask(do: str, data: bytes | None = None, **given: Any) -> None:
         reply: Json = {"progress": 0}
-        given |= {"job": do, "ticket": 0} if do in ("draw", "csv", "compare") else {}
+        given |= {"job": do, "ticket": 0} if do in ("draw", "csv", "compare", "decide") else {}
         while "progress" in reply and not (do == "compare" and reply["progress"] > 0):
             reply = json.loads(bridge.call(json.dumps({"do": do, **given}), data))
         if "error" in reply:
@@ -38,4 +38,10 @@ def dry_run(pack: str) -> None:
         ask("draw", figure="lab", settings=settings | {"strategy": remedy}, work=work)
     ask("remedy", settings=settings, work=work)
     ask("script", settings=settings, work=work)
+    ask("pins", work=work)
+    if pack == "tables":
+        quick = settings | {"trees": 2}
+        for wanted in ("show", "report", "csv"):
+            ask("decide", settings=quick, work=work, wanted=wanted)
+        ask("decide", settings=quick, work=work, wanted="decided_cell", cell="tp", place=0)
     ask("compare", settings=settings, work=work)

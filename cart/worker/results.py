@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from cart.evaluate.report import VIEWS, Comparison
+from cart.figures.lab.work import Pinned
 from cart.scene import Scene
 
 BYTE_ORDER_MARK = "\ufeff"  # tells spreadsheets that a file is UTF-8
@@ -29,6 +30,13 @@ def comparison_csv(comparison: Comparison, about: Mapping[str, object]) -> str:
         for metric, estimate in getattr(result, view).items()
     ]
     return _csv([["remedy", "threshold", "metric", *figures, *about], *rows])
+
+
+def pins_csv(pins: Sequence[Pinned]) -> str:
+    """A row for each pinned run: its name, its results and its settings."""
+    runs = [{"run": pinned.label, **pinned.numbers, **pinned.settings} for pinned in pins]
+    names = list({name: None for run in runs for name in run})
+    return _csv([names, *([run.get(name, "") for name in names] for run in runs)])
 
 
 def csv_lines(rows: Iterable[Iterable[object]]) -> str:

@@ -53,7 +53,9 @@ export interface Scene {
     unused?: string[];
     chooser?: string;
     picks?: Picks | null;
-    pin?: object;
+    pin?: { label: string; numbers: object };
+    /** How far the lab has come with its rows. */
+    stage?: "sample" | "empty" | "choosing" | "table" | "scores";
     /** Differs whenever the lab's rows do. */
     rows?: string;
     notRun?: boolean;

@@ -59,6 +59,11 @@ class Table:
         """(columns,) which columns of X hold category codes."""
         return np.array([name in self.categories for name in self.columns])
 
+    def notes_for(self, has_model: bool) -> list[str]:
+        """With no model to fit, what was decided about features is beside the point."""
+        on_features = ("Set aside ", "Using ", "The label is given away", "Check ")
+        return [note for note in self.notes if has_model or not note.startswith(on_features)]
+
     @property
     def splitter(self) -> Splitter:
         """How these rows may be split, so that test rows are new."""

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from cart.data.table import Table
 from cart.evaluate.decision import Decision
 from cart.figures.decision import charts, wording
 from cart.figures.decision.categories import by_category, calls_by
@@ -14,12 +13,6 @@ from cart.figures.decision.study import Study
 from cart.metrics import Confusion, brier, interval
 from cart.metrics.confusion import CELLS
 from cart.scene.formats import decimal
-
-
-def reader_notes(table: Table, has_model: bool) -> list[str]:
-    """With no model, what was decided about features is beside the point."""
-    on_features = ("Set aside ", "Using ", "The label is given away", "Check ")
-    return [note for note in table.notes if has_model or not note.startswith(on_features)]
 
 
 def as_dict(study: Study, decision: Decision, by: str | None) -> dict[str, Any]:

@@ -98,7 +98,7 @@ def small_print(study: Study, decision: Decision, heading: str = "h2") -> str:
     )
 
 
-def for_lab(study: Study, decision: Decision, by: str) -> dict[str, str]:
+def for_lab(study: Study, decision: Decision, by: str | None) -> dict[str, str]:
     """The contents of each `data-part` of the lab's decision."""
     why = matrix(study, decision, opens=True) + importance(study)
     return {

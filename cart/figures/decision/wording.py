@@ -195,6 +195,8 @@ def _model(pipeline: Pipeline) -> str:
             f"leaves of {pipeline.leaf} rows or more",
         ]
     words.append("no remedy" if remedy == "plain" else f"remedy: {REMEDY_LABELS[remedy]}")
+    words += [f"ratio {pipeline.ratio:g}"] * as_remedy(pipeline.remedy).uses_ratio
+    words += ["Tomek links removed"] * pipeline.tomek + ["calibrated"] * pipeline.calibrate
     return f"{', '.join(words)}."
 
 

@@ -3,8 +3,6 @@
 import math
 from typing import Any
 
-import numpy as np
-
 from cart.evaluate import Run, Sample, run
 from cart.evaluate.remedies import model_for, prepare
 from cart.figures import charts
@@ -18,44 +16,48 @@ from cart.figures.chips import (
     spoken,
 )
 from cart.figures.context import Context
+from cart.figures.lab import pins
 from cart.figures.lab.own import Applied
 from cart.figures.lab.settings import (
-    FOR_SAMPLES,
-    FOR_TABLES,
-    GROUPS,
-    MODELS,
-    REMEDY_LABELS,
-    SAMPLE,
+    SETTINGS,
     unused,
 )
-from cart.figures.lab.setup import Setup, Undecided, fingerprint, set_up
-from cart.figures.lab.work import Pinned, Work
-from cart.figures.maps import View, class_points, map_legend, points
-from cart.figures.registry import FIGURES, figure
+from cart.figures.lab.setup import Undecided, fingerprint, set_up
+from cart.figures.lab.tables import Ranked
+from cart.figures.lab.work import Work
+from cart.figures.maps import View, class_points, map_legend, points, training_points
+from cart.figures.registry import figure
 from cart.metrics import Payoffs, interval
 from cart.metrics.confusion import CELLS
 from cart.scene import Chip, Mark, Panel, Plot, Scene, markup
-from cart.scene.formats import share, whole
+from cart.scene.formats import whole
 from cart.steps import Steps
 
 CALLS = ("recall", "precision", "specificity", "f1", "g_mean", "mcc", "accuracy", "baseline")
+LEADING = ("recall", "precision", "accuracy", "average_precision")
 NO_WORK = Work()
 
 
-@figure(
-    *(setting for group in GROUPS.values() for setting in group), shows=[prepare, model_for, run]
-)
+@figure(*SETTINGS, shows=[prepare, model_for, run])
 def lab(context: Context, work: Work = NO_WORK, **settings: Any) -> Steps[Scene]:
     """Any data, any remedy, any model."""
     extras: dict[str, Any] = {"unused": unused(settings)}
     try:
         setup = set_up(context, settings, work)
     except Undecided as reason:
-        panel = Panel("Nothing to train on yet", html=markup.paragraphs([str(reason)]), name="wait")
-        return Scene([panel], str(reason), extras=extras | {"chooser": reason.chooser})
+        title = "Nothing is fitted" if reason.has_scores else "Nothing to train on yet"
+        panels = [
+            Panel(title, html=markup.paragraphs([str(reason)]), name="wait"),
+            *_pins(work, []),
+        ]
+        stage = "scores" if reason.has_scores else "choosing" if reason.chooser else "empty"
+        return Scene(
+            panels, str(reason), extras=extras | {"chooser": reason.chooser, "stage": stage}
+        )
     cache, words, _ = context = context._replace(view=setup.view)
     rows = cache.call(fingerprint, cache, setup.source)
     extras |= {"chooser": setup.chooser, "rows": rows, "notRun": setup.not_run}
+    extras["stage"] = "sample" if isinstance(setup.source, Sample) else "table"
     extras["picks"] = setup.picks and setup.picks._asdict()
     X, y = setup.source.holdout(cache).train
     if (one_class := y.all() or not y.any()) or setup.not_run:
@@ -65,7 +67,7 @@ def lab(context: Context, work: Work = NO_WORK, **settings: Any) -> Steps[Scene]
             if one_class
             else "Press Run: your code, as it now stands, has not been applied to these rows."
         )
-        panels = [Panel("Training rows", plot, name="map")]
+        panels = [Panel("Training rows", plot, name="map"), *_pins(work, [])]
         legend = map_legend(plot, setup.classes)
         return Scene(panels, note, legend=legend, notes=[note], extras=extras)
 
@@ -81,30 +83,35 @@ def lab(context: Context, work: Work = NO_WORK, **settings: Any) -> Steps[Scene]
     chips = [_with_interval(chip, result, threshold) for chip in metric_chips(calls, *CALLS)]
     chips += [*score_chips, payoff_chip(payoffs, calls)]
 
+    if isinstance(view := setup.view, Ranked):
+        marks = marks or cache.call(training_points, result, view)
+        context = context._replace(view=cache.call(view.through, result))
     plot = context.score_map(result, threshold, settings["raw"], settings["best"], marks)
-    legend = map_legend(plot, classes)
-    old_roc, old_precision, comparison = [], [], []
-    if pinned := work.pinned:
-        alarms, recall, precision = pinned.curves
-        old_roc = [Mark("line", "ghost", alarms, recall)]
-        old_precision = [Mark("steps", "ghost", recall, precision)]
-        comparison, legend["line ghost"] = [_beside(pinned, chips)], "Pinned"
+    legend = map_legend(plot, classes) | ({"line ghost": "Pinned"} if work.pinned else {})
+    old_roc, old_precision = pins.ghosts(work.pinned)
+    precision = charts.precision_plot(sweep, threshold, *old_precision)
+    title = f"Of {whole(calls.total)} test cases"
     return Scene(
         [
             Panel(f"{count:,} training rows, and what is flagged", plot, name="map"),
-            Panel("ROC curve", charts.roc_plot(sweep, threshold, *old_roc)),
-            Panel("Precision–recall", charts.precision_plot(sweep, threshold, *old_precision)),
-            Panel("Reliability", reliability),
-            charts.matrix_panel(f"Of {whole(calls.total)} test cases", calls, classes),
-            *comparison,
+            charts.matrix_panel(title, calls, classes, opens=isinstance(view, Ranked)),
+            Panel("Precision–recall", precision, name="precision"),
+            *_pins(work, chips),
+            Panel("ROC curve", charts.roc_plot(sweep, threshold, *old_roc), name="roc"),
+            Panel("Reliability", reliability, name="reliability"),
+            Panel("More measures", chips=[chip for chip in chips if chip.name not in LEADING]),
         ],
         spoken(chips),
-        chips,
+        [chip for chip in chips if chip.name in LEADING],
         legend,
         [*setup.notes, *result.prepared.notes],
         about=setup.about | ({"code": work.code} if own else {}),
-        extras=extras | {"pin": _pin(_name(settings, setup), result, chips)},
+        extras=extras | {"pin": pins.pin(pins.name(settings, setup), result, chips)},
     )
+
+
+def _pins(work: Work, chips: list[Chip]) -> list[Panel]:
+    return [pins.pinned_panel(work.pinned, chips)] if work.pinned else []
 
 
 def _own_points(own: Applied, view: View) -> list[Mark]:
@@ -128,48 +135,3 @@ def _with_interval(chip: Chip, result: Run, threshold: float) -> Chip:
         return chip
     span = f"{shown(chip.name, low).removesuffix('%')} to {shown(chip.name, high)}"
     return chip._replace(aside=span, formula=f"{chip.formula}. Its 95% interval is {span}.")
-
-
-def _name(settings: dict[str, Any], setup: Setup) -> str:
-    """The experiment in one line: its main settings, and any other that is not at its default."""
-    s, about, on_sample = settings, setup.about, settings["source"] == SAMPLE
-    data = (
-        f"{s['shape']} at {share(s['prevalence'])}"
-        if isinstance(setup.source, Sample)
-        else f"{setup.file} ({about['target']} = {about['positive class']}, "
-        f"from {len(setup.source.columns)} columns)"
-    )
-    words = [MODELS[s["model"]], REMEDY_LABELS[s["strategy"]], data]
-    words.append(f"threshold {s['threshold']:g}")
-    told = ("source", "model", "strategy", "shape", "prevalence", "threshold", "drawn", "use")
-    ignored = (*told, "raw", "best", *(FOR_TABLES if on_sample else FOR_SAMPLES))
-    for setting in FIGURES["lab"].settings:
-        if setting.name not in ignored and (value := s[setting.name]) != setting.default:
-            words.append(setting.name if value is True else f"{setting.name} {value:g}")
-    if marks := about.get("drawn marks"):
-        words.append(f"{marks} drawn marks")
-    return ", ".join(words)
-
-
-def _pin(label: str, result: Run, chips: list[Chip]) -> dict[str, Any]:
-    """What the page keeps if this result is pinned."""
-    sweep, at = result.test.sweep, charts.thinned(result.test.sweep, 40)
-    curves = sweep.false_positive_rate[at], sweep.recall[at], sweep.precision[np.maximum(at, 1)]
-    return {
-        "label": label,
-        "numbers": {chip.name: None if math.isnan(chip.value) else chip.value for chip in chips},
-        "curves": np.round(curves, 3).tolist(),
-    }
-
-
-def _beside(pinned: Pinned, chips: list[Chip]) -> Panel:
-    compared = [
-        c for c in chips if c.name in ("recall", "precision", "g_mean", "average_precision")
-    ]
-    rows = [
-        ["", *(chip.label for chip in compared)],
-        ["Pinned", *(shown(c.name, pinned.numbers.get(c.name, math.nan)) for c in compared)],
-        ["Now", *(chip.text for chip in compared)],
-    ]
-    html = markup.table(rows, "The pinned result beside this one")
-    return Panel(f"Pinned: {pinned.label}", html=html, name="pinned")

@@ -10,12 +10,13 @@ from cart.figures.context import IN_PIPELINE, Context
 from cart.figures.lab.chooser import chooser
 from cart.figures.lab.own import Applied
 from cart.figures.lab.settings import SAMPLE
-from cart.figures.lab.tables import Picks, Ranked, TableRows, map_columns, open_thyroid
+from cart.figures.lab.tables import OpenTable, Picks, Ranked, TableRows, map_columns, open_thyroid
 from cart.figures.lab.work import MAX_EDITS, Work
 from cart.figures.maps import Plane, View
 
 DRAWN = "Your drawing changes the training {cases} only. The test {cases} are as they were."
 OWN = "The scores are not calibrated: that works with the built-in remedies only."
+OWN_SCORES = "The scores are your own, so there is no model to tune. Their curves are below."
 
 
 class Setup(NamedTuple):
@@ -55,9 +56,9 @@ def fingerprint(cache: Cache, source: Sample | TableRows) -> str:
 class Undecided(ValueError):
     """The lab needs another choice before there is anything to train on."""
 
-    def __init__(self, reason: str, chooser: str = "") -> None:
+    def __init__(self, reason: str, chooser: str = "", has_scores: bool = False) -> None:
         super().__init__(reason)
-        self.chooser = chooser
+        self.chooser, self.has_scores = chooser, has_scores
 
 
 def set_up(context: Context, s: Mapping[str, Any], work: Work) -> Setup:
@@ -83,25 +84,31 @@ def set_up(context: Context, s: Mapping[str, Any], work: Work) -> Setup:
     return setup._replace(applied=applied)
 
 
-def _from_table(cache: Cache, s: Mapping[str, Any], work: Work, pipeline: Pipeline) -> Setup:
+def chosen_table(cache: Cache, s: Mapping[str, Any], work: Work) -> tuple[OpenTable, Picks]:
     opened = work.tables.get(s["source"])
     if s["source"] == "thyroid":
         opened = cache.call(open_thyroid, cache)
     if opened is None:
         raise Undecided(
-            "No table is open. Drop, pick or paste one below: a link never carries a table."
+            "No table is open. Drop, pick or paste one: a link never carries a table."
             if s["source"] == "own"
             else "This copy of the page does not have that table. Choose other data."
         )
-    picks = work.picks.get(s["source"], Picks())
+    return opened, work.picks.get(s["source"], Picks())
+
+
+def _from_table(cache: Cache, s: Mapping[str, Any], work: Work, pipeline: Pipeline) -> Setup:
+    opened, picks = chosen_table(cache, s, work)
     table = None
     try:
-        if picks.columns == ():
-            raise ValueError("Tick at least one column below.")
+        if picks.columns == () and not picks.score:
+            raise ValueError("Tick at least one column.")
         table = opened.table(cache, picks)
-        axes = map_columns(cache, table, picks, s["seed"])
+        axes = None if picks.score else map_columns(cache, table, picks, s["seed"])
     except ValueError as error:
-        raise Undecided(str(error), chooser(opened, picks, table, ())) from None
+        raise Undecided(str(error), chooser(opened, picks, table, (), str(error))) from None
+    if axes is None:
+        raise Undecided(OWN_SCORES, cache.call(chooser, opened, picks, table, ()), has_scores=True)
 
     used = tuple(sorted({*axes})) if s["use"] == "two" else tuple(range(len(table.columns)))
     rows = TableRows(table, used, s["seed"])
@@ -121,13 +128,14 @@ def _from_table(cache: Cache, s: Mapping[str, Any], work: Work, pipeline: Pipeli
 def _table_notes(cache: Cache, rows: TableRows) -> list[str]:
     used = rows.names
     notes = [
-        f"The model uses all {len(used)} columns. The map is a slice, with the other "
-        f"{len(used) - 2} held at their typical values, so a point may not get the call behind it."
+        f"The model uses all {len(used)} columns. The map is the slice that best matches its "
+        f"scores, with the other {len(used) - 2} held still, so a point may not get the call "
+        "behind it."
         if len(used) > 2
         else "The model uses only what is on the map, so the map shows all that it does."
     ]
     tested, split = len(rows.holdout(cache).test.y), rows.table.splitter.description
     notes.append(f"It is tested on {tested:,} rows that it did not train on. {split}")
     if leaks := rows.giveaways:
-        notes.append(f"These columns give the label away: {', '.join(leaks)}. Untick them below.")
+        notes.append(f"These columns give the label away: {', '.join(leaks)}. Untick them above.")
     return notes

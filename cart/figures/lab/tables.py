@@ -1,15 +1,16 @@
 """Someone's table as a source of rows, and as a map on two of its columns."""
 
+import copy
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from cart.checks import Floats
-from cart.evaluate import Cache
+from cart.evaluate import Cache, Run
 from cart.evaluate.sources import Holdout
 from cart.evaluate.validation import Dataset, impute
+from cart.figures.lab.slices import telling_columns, truest_slice
 from cart.figures.maps import centres
-from cart.metrics import roc_auc
 from cart.models import Model
 from cart.scene import Axis, Plot, Readout
 
@@ -31,6 +32,7 @@ class Picks(NamedTuple):
     dates: str | None = None
     group: str | None = None  # a column, or "none"
     time: str | None = None
+    score: str | None = None  # the column of someone's own scores, in place of a model
 
 
 class OpenTable:
@@ -59,7 +61,8 @@ class OpenTable:
         return self._parsed[name]
 
     def table(self, cache: Cache, picks: Picks) -> "Table":
-        return cache.call(self._table, picks._replace(x=None, y=None))
+        columns = (picks.score,) if picks.score else picks.columns
+        return cache.call(self._table, picks._replace(columns=columns, x=None, y=None, score=None))
 
     def _table(self, picks: Picks) -> "Table":
         from cart.data.table import role
@@ -122,12 +125,7 @@ def map_columns(cache: Cache, table: "Table", picks: Picks, seed: int) -> tuple[
 
 
 def _by_merit(cache: Cache, rows: TableRows) -> list[int]:
-    X, y = rows.holdout(cache).train
-    some = np.flatnonzero(y | (np.arange(len(y)) % (len(y) // 5000 + 1) == 0))
-    if y[some].all():
-        some = np.arange(len(y))
-    merit = [abs(roc_auc(y[some], column) - 0.5) for column in X[some].T]
-    return sorted(range(len(merit)), key=lambda j: -merit[j])
+    return telling_columns(*rows.holdout(cache).train)
 
 
 class Ranked:
@@ -147,6 +145,13 @@ class Ranked:
             for j, values in zip(columns, self.sorted, strict=True)
         )
         self.blank = Plot(self._axis(0, across), self._axis(1, up), [], probe=(across, up))
+
+    def through(self, result: Run) -> "Ranked":
+        """The same view, on the slice that is most like what this model does."""
+        view = copy.copy(self)
+        if len(self.typical) > 2:
+            view.typical = truest_slice(result, self.columns, self.typical)
+        return view
 
     def place(self, X: Floats) -> Floats:
         """Tied rows are spread evenly over the ranks that they share."""

@@ -10,21 +10,23 @@ from cart.data.edits import Edit
 from cart.figures.lab.own import Applied
 from cart.figures.lab.tables import OpenTable, Picks
 
-FORMAT, VERSION = "rare-class-lab", 1
+FORMAT, VERSION = "rare-class-lab", 2
 TOOLS = ("positive", "negative", "erase", "clear")
 MAX_EDITS = 10_000
+MAX_PINS = 20
 
 
 class Pinned(NamedTuple):
     label: str
     numbers: dict[str, float]
     curves: list[list[float]]  # false alarm rate, recall and precision
+    settings: dict[str, Any]  # empty if it cannot be restored
 
 
 class Work(NamedTuple):
     edits: tuple[Edit, ...] = ()
     picks: Mapping[str, Picks] = {}
-    pinned: Pinned | None = None
+    pinned: tuple[Pinned, ...] = ()
     code: str = ""  # the editor's text
     tables: Mapping[str, OpenTable] = {}
     applied: Applied | None = None  # what the last press of Run made
@@ -32,7 +34,7 @@ class Work(NamedTuple):
 
 def new_work(code: str) -> dict[str, Any]:
     """The page's record of a lab where nothing has been done yet."""
-    empty: dict[str, Any] = {"settings": {}, "strokes": [], "picks": {}, "pinned": None}
+    empty: dict[str, Any] = {"settings": {}, "strokes": [], "picks": {}, "pinned": []}
     return {"format": FORMAT, "version": VERSION, **empty, "code": code}
 
 
@@ -44,7 +46,8 @@ def read_work(plain: Mapping[str, Any]) -> Work:
         part = "picks"
         picks = {source: _picks(**chosen) for source, chosen in plain.get(part, {}).items()}
         part = "pinned"
-        pinned = _pinned(**plain[part]) if plain.get(part) else None
+        pins = plain.get(part) or []
+        pinned = tuple(_pinned(**pin) for pin in ([pins] if isinstance(pins, dict) else pins))
     except (TypeError, ValueError, AttributeError):
         raise ValueError(f"This lab is damaged: its “{part}” cannot be read.") from None
     return Work(edits, picks, pinned, plain.get("code", ""))
@@ -58,7 +61,7 @@ def read_saved(data: bytes) -> dict[str, Any]:
         saved = None
     if not isinstance(saved, dict) or saved.get("format") != FORMAT:
         raise ValueError("This file is not a saved lab, or it was cut short.")
-    if saved.get("version") != VERSION:
+    if saved.get("version") not in (1, VERSION):
         raise ValueError(
             f"This lab has format {saved.get('version')}, but this page reads format {VERSION}. "
             "Open it in the copy of the page that saved it, or a newer one."
@@ -88,9 +91,17 @@ def _picks(columns: list[str] | None = None, **names: str | None) -> Picks:
     return Picks(columns=None if columns is None else tuple(map(str, columns)), **chosen)
 
 
-def _pinned(label: str, numbers: dict[str, float | None], curves: list[list[float]]) -> Pinned:
+def _pinned(
+    label: str,
+    numbers: dict[str, float | None],
+    curves: list[list[float]],
+    settings: dict[str, Any] | None = None,
+    work: dict[str, Any] | None = None,
+) -> Pinned:
+    if not isinstance(read_work(work or {}).code, str):
+        raise TypeError(label)
     values = {name: math.nan if value is None else float(value) for name, value in numbers.items()}
     alarms, recall, precision = ([float(value) for value in curve] for curve in curves)
     if not len(alarms) == len(recall) == len(precision):
         raise ValueError(label)
-    return Pinned(str(label), values, [alarms, recall, precision])
+    return Pinned(str(label), values, [alarms, recall, precision], dict((settings or {}).items()))

@@ -9,6 +9,14 @@ export function addChooser(lab: Lab): void {
   lab.addEventListener("render", () => {
     if (lab.state.isCurrent) patch(root, lab.state.shown.scene.extras.chooser ?? "");
   });
+  root.addEventListener("click", ({ target }) => {
+    if (!(target as Element).closest("[data-drop-leaks]")) return;
+    const source = String(lab.state.shown.settings.source);
+    const kept = all<HTMLInputElement>(root, "[data-pick=columns]:checked:not([data-leaks])");
+    const picks = { ...lab.work.picks[source], columns: kept.map((box) => box.value) };
+    one(root, '[data-step="check"]').focus({ preventScroll: true });
+    lab.edit(lab.picking("leaving out columns", source, picks));
+  });
   root.addEventListener("change", ({ target }) => {
     const input = target as HTMLInputElement;
     const name = input.dataset.pick ?? "";

@@ -10,6 +10,7 @@ const ON_SHOW = { source: "bells", drawn: true };
 export function addDrawing(lab: Lab): void {
   const form = one<HTMLFormElement>(lab.root, "form[data-drawing]");
   const stage = one(lab.root, '[data-region="panels"]');
+  const map = () => one(stage, ".panel");
   const limit = Number(form.dataset.maxMarks);
   const field = (name: string) => String(new FormData(form).get(name));
   const tool = () => (form.offsetParent ? field("tool") : "look");
@@ -42,7 +43,7 @@ export function addDrawing(lab: Lab): void {
   stage.addEventListener("pointerdown", (event) => {
     const at = tool() !== "look" && event.button === 0 && lab.view.plot(0)?.locate(event);
     if (!at) return;
-    stage.setPointerCapture(event.pointerId);
+    map().setPointerCapture(event.pointerId);
     last = begin("a stroke", mark(...at));
   });
   stage.addEventListener("pointermove", (event) => {
@@ -61,7 +62,7 @@ export function addDrawing(lab: Lab): void {
     }));
   });
   stage.addEventListener("lostpointercapture", (event) => {
-    if (event.target === stage) last = undefined;
+    if (event.target === map()) last = undefined;
   });
 
   onAction(form, "clear", () => begin("Blank map", ["clear", 0, 0]));

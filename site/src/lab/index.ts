@@ -2,12 +2,17 @@
 import type { Scheduler } from "../scheduler";
 import { addChooser } from "./chooser";
 import { addCompare } from "./compare";
+import { addDecision } from "./decision";
 import { addDrawing } from "./drawing";
 import { addEditor } from "./editor";
 import { addKept } from "./kept";
 import { Lab } from "./lab";
-import { addResults } from "./results";
+import { addPins } from "./pins";
+import { addRows } from "./rows";
 import { addSaving } from "./saving";
+import { addScript } from "./script";
+import { addShortcuts } from "./shortcuts";
+import { addSteps } from "./steps";
 import { addTables } from "./tables";
 import { addUndo } from "./undo";
 
@@ -18,7 +23,12 @@ const TOOLS = [
   addChooser,
   addCompare,
   addEditor,
-  addResults,
+  addSteps,
+  addShortcuts,
+  addDecision,
+  addRows,
+  addPins,
+  addScript,
   addSaving,
   addKept,
 ];

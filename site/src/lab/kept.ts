@@ -2,6 +2,7 @@
 import { onAction, one } from "../dom";
 import type { Lab } from "./lab";
 import type { Kept } from "./storage";
+import { pinsOf } from "./work";
 
 const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
@@ -15,7 +16,7 @@ export function addKept(lab: Lab): void {
       work.table?.name,
       work.strokes.length > 0 && "a drawing",
       work.code !== lab.empty.code && "code",
-      work.pinned && "a pinned result",
+      pinsOf(work).length > 0 && "pinned runs",
       comparison && "a comparison",
     ].filter((part) => typeof part === "string");
   }

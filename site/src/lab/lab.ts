@@ -8,7 +8,7 @@ import type { Scheduler } from "../scheduler";
 import { differing } from "../state";
 import { Storage } from "./storage";
 import { type Offer, Supply } from "./supply";
-import { MOST_STEPS, replacedBy, type Step, type Work, type Workspace } from "./work";
+import { MOST_STEPS, pinsOf, replacedBy, type Step, type Work, type Workspace } from "./work";
 
 /** Also sends "edit" after a change to the work, "keep" as one is stored, and "restart". */
 export class Lab extends Figure {
@@ -24,7 +24,7 @@ export class Lab extends Figure {
   constructor(root: HTMLElement, scheduler: Scheduler) {
     super(root, scheduler);
     const code = one<HTMLTextAreaElement>(root, "textarea[name=code]").defaultValue;
-    this.empty = { strokes: [], picks: {}, pinned: null, code, table: null };
+    this.empty = { strokes: [], picks: {}, pinned: [], code, table: null };
     this.space = { work: this.empty, undo: [], redo: [], comparison: null };
     this.storage = new Storage(this.empty);
     this.supply = new Supply(scheduler);
@@ -130,7 +130,8 @@ export class Lab extends Figure {
     await this.restored;
     const { source, state } = this;
     const { table, ...work } = this.work;
-    const request = { settings: state.settings, work };
+    const pinned = pinsOf(this.work).map((pin) => ({ ...pin, work: undefined }));
+    const request = { settings: state.settings, work: { ...work, pinned } };
     if (source !== "bells") await this.supply.send(source, this.offer(source));
     return request;
   }
@@ -217,7 +218,7 @@ export class Lab extends Figure {
     const { work, undo, redo, comparison, settings } = kept;
     this.space = { work, undo, redo, comparison };
     if (!this.state.choices) this.state.settings = { ...this.state.defaults, ...settings };
-    const isBlank = !this.state.choices && !work.pinned;
+    const isBlank = !this.state.choices && !pinsOf(work).length;
     if (isBlank) return this.render();
     this.state.revision++;
     super.refresh();

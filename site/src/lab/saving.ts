@@ -18,8 +18,29 @@ function toBase64(bytes: BlobPart): Promise<string> {
   });
 }
 
+const pickerOf = (lab: Lab) => one<HTMLInputElement>(lab.root, "input[name=saved]");
+
+/** Whether a file begins as a saved lab does, whatever it is called. */
+export async function isSavedLab(lab: Lab, file: File): Promise<boolean> {
+  const { format } = JSON.parse(pickerOf(lab).dataset.format ?? "");
+  return new RegExp(`^\\s*{\\s*"format":\\s*"${format}"`).test(await file.slice(0, 200).text());
+}
+
+export async function openLab(lab: Lab, file: File): Promise<void> {
+  const picker = pickerOf(lab);
+  if (file.size > Number(picker.dataset.maxBytes)) {
+    throw new Error("This file is too large to be a saved lab.");
+  }
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const saved = await lab.scheduler.ask<Saved>({ do: "open" }, bytes);
+  const { strokes, picks, pinned = [], code, settings } = saved;
+  const table = saved.table ? newTable(saved.table.name) : null;
+  if (table && saved.table) lab.storage.addTable(table, fromBase64(saved.table.base64));
+  await lab.open(`opening ${file.name}`, { strokes, picks, pinned, code, table }, settings);
+}
+
 export function addSaving(lab: Lab): void {
-  const picker = one<HTMLInputElement>(lab.root, "input[name=saved]");
+  const picker = pickerOf(lab);
 
   async function saveLab(): Promise<void> {
     await lab.restored;
@@ -33,23 +54,11 @@ export function addSaving(lab: Lab): void {
     save("rare-class-lab.json", text, "application/json");
   }
 
-  async function openLab(file: File): Promise<void> {
-    if (file.size > Number(picker.dataset.maxBytes)) {
-      throw new Error("This file is too large to be a saved lab.");
-    }
-    const bytes = new Uint8Array(await file.arrayBuffer());
-    const saved = await lab.scheduler.ask<Saved>({ do: "open" }, bytes);
-    const { strokes, picks, pinned = null, code, settings } = saved;
-    const table = saved.table ? newTable(saved.table.name) : null;
-    if (table && saved.table) lab.storage.addTable(table, fromBase64(saved.table.base64));
-    await lab.open(`opening ${file.name}`, { strokes, picks, pinned, code, table }, settings);
-  }
-
   onAction(lab.root, "save", () => lab.attempt(saveLab));
   onAction(lab.root, "open", () => picker.click());
   picker.addEventListener("change", () => {
     const file = picker.files?.[0];
     picker.value = "";
-    if (file) lab.attempt(() => openLab(file));
+    if (file) lab.attempt(() => openLab(lab, file));
   });
 }

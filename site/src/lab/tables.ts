@@ -2,6 +2,7 @@
 import { messageOf, onAction, one, scrollToShow } from "../dom";
 import { Refusal } from "../scheduler";
 import type { Lab } from "./lab";
+import { isSavedLab, openLab } from "./saving";
 import { newTable } from "./storage";
 
 export function addTables(lab: Lab): void {
@@ -24,6 +25,10 @@ export function addTables(lab: Lab): void {
     latest = file;
     say(`Reading ${file.name}…`);
     try {
+      if (await isSavedLab(lab, file)) {
+        await openLab(lab, file);
+        return say(`Opened ${file.name}. Undo brings back your work before it.`);
+      }
       const limit = Number(picker.dataset.maxBytes);
       if (file.size > limit) {
         throw new Refusal(`It is larger than the limit of ${limit / 2 ** 20} MB.`);
@@ -35,7 +40,12 @@ export function addTables(lab: Lab): void {
       lab.storage.addTable(table, bytes);
       await lab.edit(() => {
         const step = lab.picking(`opening ${file.name}`, "own", {});
-        return { ...step, work: { ...step.work, table }, settings: { source: "own" } };
+        const isUntouched = lab.state.settings.depth === lab.state.defaults.depth;
+        const settings = {
+          source: "own",
+          ...(isUntouched && { depth: Number(picker.dataset.depth) }),
+        };
+        return { ...step, work: { ...step.work, table }, settings };
       });
       say(`Read ${file.name}.${replaced ? " Undo brings back the table before it." : ""}`);
     } catch (error) {

@@ -9,11 +9,22 @@ export interface TableFile {
   name: string;
 }
 
+/** Python names a run and measures it. The rest is what restores it. */
+export interface Pin {
+  label: string;
+  numbers: object;
+  settings?: Settings;
+  work?: Partial<Pick<Work, "strokes" | "picks" | "code">> & { rows?: string; file?: string };
+}
+
+export const pinsOf = ({ pinned }: Work): Pin[] => [pinned ?? []].flat();
+
 /** Never changed in place, so steps can share its parts. See docs/formats.md. */
 export interface Work {
   strokes: Edit[][];
   picks: Record<string, Picks>;
-  pinned: object | null;
+  /** Read it with `pinsOf`: what was stored in format 1 holds one pin, or null. */
+  pinned: Pin[] | Pin | null;
   code: string;
   table: TableFile | null;
 }
