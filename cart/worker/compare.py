@@ -13,6 +13,7 @@ from cart.evaluate.remedies import REMEDIES
 from cart.figures.context import Context, sample_settings
 from cart.figures.lab.comparison import comparison_html
 from cart.figures.lab.own import CodeError, code_remedy
+from cart.figures.lab.settings import costs_of
 from cart.figures.lab.setup import Setup, fingerprint
 from cart.scene.formats import share
 from cart.steps import Steps
@@ -39,11 +40,7 @@ def compare_remedies(
     options["goal"] = goal
     about |= options
     if goal == "cost":
-        options["goal"] = Costs(
-            settings["tp"] - settings["fn"],
-            settings["tn"] - settings["fp"],
-            settings.get("capacity", 1),
-        )
+        options["goal"] = costs_of(settings)
         about |= vars(options["goal"])
     steps = partial(
         compare_steps, X, y, categorical, seed=source.seed, giveaways=giveaways, **options

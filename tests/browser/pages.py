@@ -7,6 +7,8 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
+from cart.figures import FIGURES
+from cart.figures.lab.work import VERSION
 from tests.support import ROOT
 
 
@@ -157,6 +159,12 @@ def run_code(lab, code):
     lab.press("run")
     expect(lab.root.locator('[data-action="run"]')).to_be_enabled()
     return lab.root.locator("[data-output]").inner_text()
+
+
+def as_saved_today(stored):
+    """A saved lab of any format, with the settings that have been added since at their defaults."""
+    defaults = {setting.name: setting.default for setting in FIGURES["lab"].settings}
+    return stored | {"version": VERSION, "settings": defaults | stored["settings"]}
 
 
 def table_text(rows):

@@ -25,7 +25,10 @@ def test_axe_finds_nothing(page, site_url, scheme):
     assert violations(page) == []
     lab = FigureOnPage(page, "lab").visit(site_url).open_folds()
     assert violations(page) == []
-    lab.set(source="thyroid").press("pin").live()
+    lab.set(source="thyroid", trees=5).press("pin").live()
+    lab.root.locator('.lab-steps [data-go="decision"]').click()
+    lab.root.locator('.decision [data-cell="fn"] button').click()
+    expect(lab.root.locator("[data-why]")).to_be_visible()
     assert violations(page) == []
     lab.press("link")
     assert violations(page) == []

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from cart.data.table import MAX_BYTES, MAX_ROWS
 from cart.figures import draw
-from tests.browser.pages import FigureOnPage, python, run_code, script_prints_the_chips
+from tests.browser.pages import FigureOnPage, as_saved_today, python, run_code, script_prints_the_chips
 from tests.support import ROOT
 
 FORMATS, SHARED = ROOT / "tests" / "formats", ROOT.parent / "shared" / "data"
@@ -205,23 +205,72 @@ def test_save_and_open(lab, page, browser, watch, site_url):
         assert other.root.locator("[data-output]").inner_text() == ""
 
 
-def test_stored_formats_open_whole(lab, page, site_url):
-    stored = json.loads((FORMATS / "lab-1.json").read_text("utf-8"))
-    lab.control("saved").set_input_files(FORMATS / "lab-1.json")
+@pytest.mark.parametrize("name", ["lab-1.json", "lab-2.json"])
+def test_saved_labs_open_whole_even_as_a_table(lab, name):
+    stored = json.loads((FORMATS / name).read_text("utf-8"))
+    assert "Opened" in lab.load_table(name, (FORMATS / name).read_bytes())
     expect(lab.control("code")).to_have_value(stored["code"])
     assert lab.live().message.inner_text() == ""
-    assert json.loads(lab.download("save").read_text("utf-8")) == stored
+    expect(lab.root.locator('[data-panel="pinned"]')).to_contain_text("An earlier result")
+    assert json.loads(lab.download("save").read_text("utf-8")) == as_saved_today(stored)
 
+
+def test_a_stored_link_opens_whole(lab, page, site_url):
     link = (FORMATS / "link-1.txt").read_text("utf-8").strip()
     page.goto(site_url + link)
     expect(lab.control("k")).to_have_value("3")
     assert lab.live().message.inner_text() == ""
     expect(lab.control("trees")).to_be_hidden()
     page.keyboard.press("Escape")
-    lab.press("link")
-    assert page.locator("dialog textarea").input_value() == site_url + link.removesuffix(
-        "&mode=present"
-    )
+    assert set(link.split("&")) - set(lab.shared_link().removeprefix(site_url).split("&")) == {
+        "mode=present"
+    }
+
+
+@pytest.mark.parametrize(("width", "height"), [(1280, 720), (390, 664)])
+def test_each_slider_is_seen_with_the_map_and_the_main_chips(lab, page, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    for name in ("prevalence", "threshold", "trees", "smote"):
+        lab.control(name).evaluate("input => input.scrollIntoView({block: 'nearest'})")
+        for part in (f'[name="{name}"]', '[data-plot="0"]', '[data-metric="recall"]'):
+            expect(lab.root.locator(part)).to_be_in_viewport(ratio=0.98)
+    assert min(plot.bounding_box()["width"] for plot in lab.root.locator(".plot").all()) > 170
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    lab.control("smote").check()
+    lab.live().matches(draw("lab", strategy="smote").numbers)
+    expect(lab.set(strategy="rus").control("smote")).not_to_be_checked()
+
+    lab.set(source="own").press("script")
+    expect(lab.message).to_contain_text("No table is open")
+    expect(lab.message).to_be_in_viewport(ratio=1)
+
+
+def test_pinned_runs_are_named_restored_and_exported(lab, page):
+    runs = lab.root.locator('[data-panel="pinned"] tbody th')
+    lab.open_folds().set(fn=-25000).press("mark").live().press("pin").live()
+    first = lab.chips()
+    lab.press("discard").live().load_table("=mine.csv", AWKWARD)
+    second = lab.set(trees=9, strategy="weights").press("pin").live().chips()
+    expect(runs).to_contain_text(["1 drawn marks", "=mine.csv (@label = =1+1, from <b>x</b>", "Now"])
+    expect(runs.first).to_contain_text("−25,000")
+
+    page.reload()
+    for label, chips in {"Restore run 1": first, "Restore run 2": second}.items():
+        lab.live().root.get_by_label(label).click()
+        expect(lab.root.locator('[data-action="pin"]')).to_have_text("Unpin")
+        expect(lab.control("trees")).to_have_value("50" if chips is first else "9")
+        lab.live().matches(chips)
+    with page.expect_download() as started:
+        lab.root.locator("[data-export]").click()
+    rows = list(csv.DictReader(started.value.path().read_text("utf-8-sig").splitlines()))
+    assert [float(row["payoff"]) for row in rows] == [first["payoff"], second["payoff"]]
+    assert [row["trees"] for row in rows] == ["50", "9"]
+
+    lab.load_table("other.csv", AWKWARD)
+    lab.root.get_by_label("Restore run 2").click()
+    expect(lab.message).to_contain_text("made on =mine.csv")
+    lab.root.get_by_label("Remove run 1").click()
+    expect(runs).to_have_count(2)
 
 
 def test_a_damaged_link_says_what_changed(page, site_url):

@@ -108,7 +108,7 @@ def test_png_and_pin_wait_for_the_settings_on_show(page, site_url):
     )
     pinned = lab.root.locator('[data-panel="pinned"]')
     expect(pinned).to_contain_text("trees 200, rows 20000, depth 12, seed 1")
-    _, then, now = (row.split("\t")[1:] for row in pinned.locator("tr").all_inner_texts())
+    _, then, now = (row.split("\t")[1:6] for row in pinned.locator("tr").all_inner_texts())
     assert then == now
 
 

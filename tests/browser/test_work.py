@@ -6,7 +6,7 @@ from base64 import b64decode
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import FigureOnPage, table_text
+from tests.browser.pages import FigureOnPage, as_saved_today, table_text
 from tests.support import ROOT
 
 SAVED = ROOT / "tests" / "formats" / "lab-1.json"
@@ -98,7 +98,7 @@ def test_undo_brings_a_hidden_drawing_into_view_before_it_takes_a_stroke(lab):
 
 
 def test_a_drawing_past_the_limit_opens_and_cannot_grow(lab):
-    stored = json.loads(SAVED.read_text("utf-8"))
+    stored = as_saved_today(json.loads(SAVED.read_text("utf-8")))
     stored["settings"] |= {"source": "bells", "use": "all"}
     stored["strokes"] = [[["negative", 1, 1]] * 10_001]
     file = {"name": "large.json", "mimeType": "", "buffer": json.dumps(stored).encode()}
@@ -130,9 +130,9 @@ def test_what_format_1_left_in_the_browser_opens_whole(page, site_url):
         [parts, stored["table"]["name"], list(b64decode(stored["table"]["base64"]))],
     )
     lab = FigureOnPage(page, "lab").visit(site_url)
-    assert saved(lab) == stored
+    assert saved(lab) == as_saved_today(stored)
     page.reload()
-    assert saved(lab) == stored
+    assert saved(lab) == as_saved_today(stored)
 
 
 def test_the_first_change_asks_for_lasting_storage_and_all_of_it_can_be_deleted(page, site_url):

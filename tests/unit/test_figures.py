@@ -258,10 +258,11 @@ def test_a_faulty_remedy_is_explained(code, said):
 @pytest.mark.parametrize(
     ("damage", "said"),
     [
-        ({"version": 2}, "format 2"),
+        ({"version": 3}, "format 3"),
         ({"strokes": [[["paint", 1, 1]]]}, "strokes"),
         ({"picks": {"own": {"colour": "red"}}}, "picks"),
         ({"pinned": {"label": ""}}, "pinned"),
+        ({"pinned": [{"label": "", "numbers": {}, "curves": [[]] * 3, "work": 1}]}, "pinned"),
         ({"code": None}, "code"),
         ({"table": {"name": "a", "base64": "!"}}, "table"),
     ],

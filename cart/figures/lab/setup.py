@@ -106,7 +106,9 @@ def _from_table(cache: Cache, s: Mapping[str, Any], work: Work, pipeline: Pipeli
         table = opened.table(cache, picks)
         axes = None if picks.score else map_columns(cache, table, picks, s["seed"])
     except ValueError as error:
-        raise Undecided(str(error), chooser(opened, picks, table, (), str(error))) from None
+        why, asks, _ = str(error).partition(" Choose the target:")  # the menu lists the choices
+        why += " Choose the target." * bool(asks)
+        raise Undecided(why, chooser(opened, picks, table, (), why)) from None
     if axes is None:
         raise Undecided(OWN_SCORES, cache.call(chooser, opened, picks, table, ()), has_scores=True)
 

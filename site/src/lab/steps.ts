@@ -13,7 +13,8 @@ export function addSteps(lab: Lab): void {
   function point(): void {
     if (!buttons[0].parentElement?.offsetParent) return;
     const top = (button: HTMLElement) => stepOf(button)?.getBoundingClientRect().top ?? Infinity;
-    const offered = buttons.filter((button) => stepOf(button)?.offsetParent);
+    const isReady = ({ dataset }: HTMLElement) => dataset.go !== "result" || root.dataset.stage !== "choosing";
+    const offered = buttons.filter((button) => isReady(button) && stepOf(button)?.offsetParent);
     const lowest = Math.max(...offered.map(top).filter((at) => at < innerHeight / 3));
     const level = offered.filter((button) => top(button) === lowest);
     const current = visited && level.includes(visited) ? visited : (level[0] ?? offered[0]);
