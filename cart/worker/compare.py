@@ -8,7 +8,6 @@ from typing import Any
 from cart.checks import Flags, Ints
 from cart.evaluate import Sample
 from cart.evaluate.comparison import compare_steps
-from cart.evaluate.decision import Costs
 from cart.evaluate.remedies import REMEDIES
 from cart.figures.context import Context, sample_settings
 from cart.figures.lab.comparison import comparison_html

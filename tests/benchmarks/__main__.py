@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tests.benchmarks.timing import HEADER, Row
 
-SECTIONS = ("forest", "library", "memory", "startup", "sliders")
+SECTIONS = ("forest", "library", "memory", "startup", "sliders", "decision")
 
 
 def startup_rows(dist):
@@ -46,7 +46,10 @@ def main():
                 rows = startup_rows(dist())
             else:
                 section = importlib.import_module(f"tests.benchmarks.{name}")
-                rows = section.rows(*((dist(), given.every_control) if name == "sliders" else ()))
+                if name == "sliders":
+                    rows = section.rows(dist(), given.every_control)
+                else:
+                    rows = section.rows(*[dist()] if name == "decision" else [])
             for row in rows:
                 print(row, flush=True)
 

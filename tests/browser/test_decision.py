@@ -19,7 +19,8 @@ def failures(rows=600):
     failed = (heat + 0.5 * rng.normal(size=rows) > 1.4).astype(int)
     cells = zip(heat, noise, (500 - 90 * heat).round(), failed, strict=True)
     return "heat,<i>noise</i>,site,health,failed,cause\n" + "".join(
-        f"{h},{n},{'ab'[int(n > 0)]},{s},{f},{f * (i % 2)}\n" for i, (h, n, s, f) in enumerate(cells)
+        f"{h},{n},{'ab'[int(n > 0)]},{s},{f},{f * (i % 2)}\n"
+        for i, (h, n, s, f) in enumerate(cells)
     )
 
 
@@ -64,7 +65,9 @@ def test_the_page_and_the_command_make_the_same_report(lab, page, command, tmp_p
     expect(decision.root).to_contain_text("The label is given away by 'cause'")
     lab.root.locator("[data-drop-leaks]").click()
     files = {"report": tmp_path / "r.html", "rows-csv": tmp_path / "r.csv"}
-    found = command(*COSTS, "--drop", "cause", "--report", files["report"], "--rows", files["rows-csv"])
+    found = command(
+        *COSTS, "--drop", "cause", "--report", files["report"], "--rows", files["rows-csv"]
+    )
     decision.done().type(miss=25000, false_alarm=900).matches(found)
     expect(lab.control("fn")).to_have_value("-25000")
     for action, file in files.items():
@@ -111,7 +114,10 @@ def test_own_scores_impossible_costs_and_categories(lab, command):
     expect(decision.root.locator(".wide th").first).to_have_text("cause")
 
     refusal = decision.root.locator("> [data-refusal]")
-    for boxes, words in [({"capacity": 150}, "cannot be 150%"), ({"capacity": 5, "miss": -3}, "-3")]:
+    for boxes, words in [
+        ({"capacity": 150}, "cannot be 150%"),
+        ({"capacity": 5, "miss": -3}, "-3"),
+    ]:
         decision.type(**boxes)
         expect(refusal).to_contain_text(words)
         expect(refusal).to_be_in_viewport()
@@ -122,7 +128,10 @@ def test_own_scores_impossible_costs_and_categories(lab, command):
 def test_your_code_meets_each_folds_training_rows_only_and_survives_a_restart(lab, command):
     lab.root.locator("[data-drop-leaks]").click()
     run_code(lab.live(), "def resample(X, y, rng):\n    return X, y")
-    decision, found = Decision(lab), command("--miss", "10", "--false-alarm", "1", "--drop", "cause")
+    decision, found = (
+        Decision(lab),
+        command("--miss", "10", "--false-alarm", "1", "--drop", "cause"),
+    )
     decision.matches(found)
     lab.control("code").fill("while True: pass")
     expect(decision.root).to_have_attribute("data-answer", re.compile("busy|error"))

@@ -10,7 +10,13 @@ from playwright.sync_api import expect
 
 from cart.data.table import MAX_BYTES, MAX_ROWS
 from cart.figures import draw
-from tests.browser.pages import FigureOnPage, as_saved_today, python, run_code, script_prints_the_chips
+from tests.browser.pages import (
+    FigureOnPage,
+    as_saved_today,
+    python,
+    run_code,
+    script_prints_the_chips,
+)
 from tests.support import ROOT
 
 FORMATS, SHARED = ROOT / "tests" / "formats", ROOT.parent / "shared" / "data"
@@ -251,7 +257,9 @@ def test_pinned_runs_are_named_restored_and_exported(lab, page):
     first = lab.chips()
     lab.press("discard").live().load_table("=mine.csv", AWKWARD)
     second = lab.set(trees=9, strategy="weights").press("pin").live().chips()
-    expect(runs).to_contain_text(["1 drawn marks", "=mine.csv (@label = =1+1, from <b>x</b>", "Now"])
+    expect(runs).to_contain_text(
+        ["1 drawn marks", "=mine.csv (@label = =1+1, from <b>x</b>", "Now"]
+    )
     expect(runs.first).to_contain_text("−25,000")
 
     page.reload()

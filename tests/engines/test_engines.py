@@ -1,5 +1,6 @@
 """The main paths in WebKit and Firefox. Chromium takes these, and the rest, in tests/browser."""
 
+from cart.cli import main
 from cart.figures import FIGURES, draw
 from tests.browser.hosts import plain_host
 
@@ -69,6 +70,22 @@ def test_the_lab(reader, address, tmp_path):
 
     reader.open(link)
     reader.figure("lab").matches(draw("lab", threshold=0.4).numbers)
+
+
+def test_a_decision_its_rows_and_the_editor(reader, address, tmp_path):
+    reader.open(f"{address}#lab")
+    lab = reader.figure("lab")
+    load_table(lab, tmp_path)
+    lab.fill("miss", "25000").live().find('.lab-steps [data-go="decision"]').click()
+    reader.until(lambda: lab.find(".decision").get_attribute("data-answer") == "done")
+    reader.run("arguments[0].click()", lab.find('.decision [data-cell="tp"] button'))
+    reader.until(lambda: "größe = " in lab.text(".decision [data-list]"))
+    report, costs = tmp_path / "report.html", ["--miss=25000", "--false-alarm=1"]
+    assert main(["decide", str(tmp_path / "patients.csv"), *costs, f"--report={report}"]) == 0
+    assert lab.download("report") == report.read_bytes()
+
+    reader.run("arguments[0].scrollIntoView()", lab.find(".editor"))
+    reader.until(lambda: "def resample" in lab.text(".cm-content"))
 
 
 def test_one_visit_is_enough(reader, dist, tmp_path):

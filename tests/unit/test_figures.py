@@ -114,7 +114,8 @@ def printed_by(script, capsys):
 
 
 def chips_of(reply, **tolerance):
-    found = re.findall(r'data-metric="(\w+)" data-value="(.*?)"', reply["scene"]["html"]["chips"])
+    html = "".join(reply["scene"]["html"].values())
+    found = re.findall(r'data-metric="(\w+)" data-value="(.*?)"', html)
     return pytest.approx({name: float(value) for name, value in found}, nan_ok=True, **tolerance)
 
 

@@ -149,7 +149,7 @@ class Ranked:
     def through(self, result: Run) -> "Ranked":
         """The same view, on the slice that is most like what this model does."""
         view = copy.copy(self)
-        if len(self.typical) > 2:
+        if self.typical.size > 2:
             view.typical = truest_slice(result, self.columns, self.typical)
         return view
 

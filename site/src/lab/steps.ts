@@ -13,7 +13,8 @@ export function addSteps(lab: Lab): void {
   function point(): void {
     if (!buttons[0].parentElement?.offsetParent) return;
     const top = (button: HTMLElement) => stepOf(button)?.getBoundingClientRect().top ?? Infinity;
-    const isReady = ({ dataset }: HTMLElement) => dataset.go !== "result" || root.dataset.stage !== "choosing";
+    const isReady = ({ dataset }: HTMLElement) =>
+      dataset.go !== "result" || root.dataset.stage !== "choosing";
     const offered = buttons.filter((button) => isReady(button) && stepOf(button)?.offsetParent);
     const lowest = Math.max(...offered.map(top).filter((at) => at < innerHeight / 3));
     const level = offered.filter((button) => top(button) === lowest);
