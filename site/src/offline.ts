@@ -14,7 +14,8 @@ export async function keepForOffline(): Promise<void> {
   // host's permanent redirect in the browser's cache, which is all that can answer it later.
   if (new URL(scope).pathname !== "/") await fetch(scope.slice(0, -1)).catch(() => {});
 
-  for (const notice of all(document, "[data-kept]")) notice.textContent = notice.dataset.kept ?? "";
+  for (const notice of all(document, "[data-when-offline]"))
+    notice.textContent = notice.dataset.whenOffline ?? "";
   for (const link of all<HTMLAnchorElement>(document, "a[data-offline-link]")) {
     // A browser's own download goes past the service worker.
     link.onclick = (event) => {

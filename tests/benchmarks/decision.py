@@ -118,7 +118,9 @@ def rows(dist):
         for shape in SIZES:
             size, data = "{:,} × {}".format(*shape), made_up(*shape)
             file.write_bytes(data)
-            yield command_row(f"cart-lab decide: {size}", "decide", file, "--miss=50", "--false-alarm=1")
+            yield command_row(
+                f"cart-lab decide: {size}", "decide", file, "--miss=50", "--false-alarm=1"
+            )
             with browser.new_context(service_workers="block") as context:
                 context.set_default_timeout(600_000)
                 yield from page_rows(context.new_page(), server.url, data, size)

@@ -119,7 +119,9 @@ def rows(dist, every_control=False):
         for name in sorted(FIGURES):
             figure = FigureOnPage(page, name).visit(server.url)
             measured = {
-                s.name: measure(figure, s) for s in FIGURES[name].settings if s.name not in ("use", "capacity")
+                s.name: measure(figure, s)
+                for s in FIGURES[name].settings
+                if s.name not in ("use", "capacity")
             }
             found = [row(f"`{name}`: {control}", *m) for control, m in measured.items() if m]
             everything += found

@@ -138,7 +138,7 @@ def test_awkward_names_stay_text_everywhere(lab, page, tmp_path):
     assert float(cells["recall"]) == lab.chips()["recall"]
     png = lab.download("png").read_bytes()
     assert png.startswith(b"\x89PNG") and len(png) > 50_000  # a blank sheet is far smaller
-    assert not re.search("label|%3Cb|it", page.url.split("#")[1])
+    assert not re.search("label|%3Cb|[.]csv", page.url.split("#")[1])
 
 
 def test_a_bad_file_changes_nothing_and_a_table_survives_reload(lab, page, tmp_path):
