@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from tabulate import tabulate
 
-from cart.checks import whole
+from cart.checks import ratio, whole
 from cart.cli import costs, tables
 from cart.cli.terminal import WIDTH, bullets, show, watched
 from cart.evaluate import Cache, Pipeline
@@ -114,10 +114,12 @@ def _label_beside(sheet: "Sheet", score: str) -> str | None:
 def _study(args: argparse.Namespace, sheet: "Sheet", table: "Table") -> "Study":
     from cart.figures.decision.study import study_model, study_scores
 
+    whole("--seed", args.seed, 0)
     if args.score is not None:
         return study_scores(Cache(), args.file.name, sheet, table, args.seed)
     for name in ("trees", "depth", "leaf", "k"):
         whole(f"--{name}", getattr(args, name))
+    ratio(args.ratio)
     given = {name: value for name, value in vars(args).items() if name in Pipeline._fields}
     columns = tuple(table.columns)
     fitting = Pipeline(**given).on_columns(len(columns)), args.seed, args.max_rows or None

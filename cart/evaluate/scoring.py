@@ -1,7 +1,7 @@
 """Scores to decide on: out of fold from a model that is fitted here, or else someone's own."""
 
-import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,12 +10,13 @@ from cart.checks import Flags, Floats, Ints
 from cart.data.populations import Rows
 from cart.data.splits import Split, Splitter
 from cart.evaluate.cache import Cache
+from cart.evaluate.chance import CRITICAL, against_chance
 from cart.evaluate.dataset import Dataset
 from cart.evaluate.decision import FOLDS, Costs, Decision, decide
 from cart.evaluate.experiment import Pipeline, Run, run
 from cart.evaluate.importance import permutation_importance
 from cart.evaluate.remedies import Prepared
-from cart.metrics import roc_auc
+from cart.evaluate.validation import Fold, Pooled
 from cart.metrics.intervals import Z
 from cart.steps import Steps, part
 
@@ -51,6 +52,18 @@ class Scored:
     def importance(self) -> Floats:
         """(folds, columns)"""
         return np.array([fold.importance for fold in self.folds])
+
+    @cached_property
+    def lead_over_chance(self) -> float:
+        """In standard errors of a rank test within each fold."""
+        tests = [test for _, test in self.splits]
+        pooled = Pooled.of([Fold(test, self.y[test], self.score[test], 0.5) for test in tests])
+        return against_chance([[pooled]], self.splitter.units(self.y)[pooled.rows]).z
+
+    @property
+    def beats_chance(self) -> bool:
+        """Scores that were fitted here must clear a higher bar, as in a comparison."""
+        return self.lead_over_chance > (CRITICAL if self.folds else Z)
 
     def decide(self, costs: Costs) -> Decision:
         """A fold's threshold is chosen by its training rows: in a log, by earlier rows only."""
@@ -96,11 +109,5 @@ def own_scores(y: Flags, score: Floats, splitter: Splitter, seed: int = 0) -> Sc
     rows = np.flatnonzero(~np.isnan(score))
     splits = splitter.subset(rows).folds(y[rows], FOLDS, seed)
     splits = [(rows[train], rows[test]) for train, test in splits]
-    sign = -1 if lead_over_chance(y[rows], score[rows]) < -Z else 1
-    return Scored(y, sign * score, splits, splitter, sign=sign)
-
-
-def lead_over_chance(y: Flags, score: Floats) -> float:
-    """How many standard errors the ROC AUC lies above that of guessing (Mann and Whitney)."""
-    pairs = float(y.sum()) * float((~y).sum())
-    return (roc_auc(y, score) - 0.5) / math.sqrt((len(y) + 1) / (12 * pairs))
+    given = Scored(y, score, splits, splitter)
+    return replace(given, score=-score, sign=-1) if given.lead_over_chance < -Z else given

@@ -127,6 +127,17 @@ def test_in_a_log_only_earlier_rows_train_and_choose(decide):
     assert quoted < scored == unscored.count(False)
 
 
+def test_a_drifting_log_with_bursts_of_alarms_does_not_pass_for_a_signal(decide):
+    warned = []
+    for seed in range(10):
+        rng = np.random.default_rng(seed)
+        drift = rng.normal(size=1500).cumsum().round(3)
+        alarm = (rng.permutation(100) < 14).repeat(15).astype(int)
+        table = {"day": np.datetime64("2020-01-01") + np.arange(1500), "risk": drift, "y": alarm}
+        warned.append(" ".join(decide(table, *COSTS, "--score", "risk")["warnings"]))
+    assert sum("better than chance" in warnings for warnings in warned) >= 8
+
+
 class Tags(HTMLParser):
     def __init__(self, html):
         super().__init__()
@@ -172,6 +183,7 @@ def test_the_report_is_inert_and_its_command_gives_its_numbers(decide, tmp_path,
         (("--score", "heat", "--drop", "noise"), "fits nothing"),
         (("--by", "failed"), "is the target"),
         (("--trees", "0"), "--trees must be"),
+        (("--ratio", "7"), "ratio"),
         (("--rows", "t.csv"), "would be overwritten"),
         (("--report", "absent/r.html"), "folder that exists"),
     ],

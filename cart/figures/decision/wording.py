@@ -10,11 +10,9 @@ from cart.data.table.wording import counted, named, quoted
 from cart.evaluate import Pipeline
 from cart.evaluate.decision import Decision, Interval
 from cart.evaluate.remedies import REMEDIES, as_remedy
-from cart.evaluate.scoring import lead_over_chance
 from cart.figures.decision.study import Study
 from cart.figures.lab.settings import MODELS, REMEDY_LABELS
 from cart.metrics import brier, interval
-from cart.metrics.intervals import Z
 from cart.scene import Chip
 from cart.scene.formats import amount, decimal, percent, readable, share, whole
 
@@ -118,8 +116,11 @@ def warnings(study: Study, decision: Decision) -> list[str]:
             f"{quoted(study.columns[0])} runs the wrong way: positives score lower, so low scores "
             "are flagged. If that is a surprise, check which value is the positive one."
         )
-    if lead_over_chance(scored.y[scored.rows], scored.score[scored.rows]) < Z:
-        said.append("The scores do not rank these rows clearly better than chance.")
+    if not scored.beats_chance:
+        said.append(
+            "The scores do not rank these rows clearly better than chance, so no threshold on "
+            "them can be relied on."
+        )
     elif math.isfinite(decision.threshold):
         savings = {"no case": decision.saving_on_none}
         savings |= {"every case": decision.saving_on_all} if decision.costs.capacity == 1 else {}
