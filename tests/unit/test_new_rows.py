@@ -263,3 +263,41 @@ def test_errors_use_the_table_s_own_words():
         Splitter.of(np.eye(4), groups=[1, 2])
     with pytest.raises(ValueError, match="time must hold numbers or dates"):
         Splitter.of(np.eye(2), time=["soon", "later"])
+
+
+def visits(rng, subjects=100, likeness=0.15):
+    who = rng.permutation(np.repeat(np.arange(subjects), 4))
+    X = rng.normal(size=(subjects, 3))[who] + likeness * rng.normal(size=(len(who), 3))
+    frame = pd.DataFrame(X.round(2), columns=list("abc"))
+    return frame.assign(fault=(rng.permutation(subjects) < subjects / 5)[who] * 1), who
+
+
+@pytest.mark.parametrize("likeness", [0.15, 10])
+def test_an_id_is_known_by_its_rows_whatever_its_name(likeness):
+    frame, who = visits(np.random.default_rng(0), likeness=likeness)
+    frame.insert(1, "Kundennummer", 5000 + 37 * who)
+    frame.insert(0, "age", np.random.default_rng(1).integers(20, 60, 100)[who])
+    table = read(frame)
+    assert (table.group, table.columns) == ("Kundennummer", ["age", "a", "b", "c"])
+    assert read(frame, group=False).group is None
+
+
+def test_measurements_and_categories_are_not_taken_for_ids():
+    for seed in range(30):
+        rng = np.random.default_rng(seed)
+        rows = rng.choice([150, 600, 3000])
+        age, level = rng.integers(20, 90, rows), rng.integers(40, size=rows)
+        amount = rng.lognormal(2, 1.5, rows).round()
+        risk = [age / 3, np.log1p(amount) * 9, 2 * rng.normal(size=40)[level]][seed % 3]
+        risk = risk + rng.logistic(size=rows)
+        frame = pd.DataFrame(
+            {"age": age, "amount": amount, "kind": level, "a": age + rng.normal(size=rows)}
+        )
+        frame["fault"] = (risk > np.quantile(risk, 0.9)) * 1
+        frame["kind"] = (
+            frame.kind
+            if seed % 2 or rows < 600
+            else [chr(65 + i % 20) * (1 + i // 20) for i in level]
+        )
+        copied = pd.concat([frame, *[frame[frame.fault == 1]] * 5, frame])
+        assert (read(frame).group, read(copied).group) == (None, None), seed

@@ -6,6 +6,7 @@ import numpy as np
 
 from cart.checks import Flags, Floats, Ints
 from cart.data.table.column import Column
+from cart.data.table.likeness import FEWEST_SUBJECTS, behaves_like_id
 from cart.data.table.target import Classes, words_in
 
 MOST_CATEGORIES = 100
@@ -21,7 +22,10 @@ _SUBJECT = re.compile(
     r"|account|student|employee|household|animal|mouse|player|speaker|driver|vehicle|machine"
     r"|device|engine|sensor(?=.)|serial|case)(id|no|nr|nbr|num|number|code|key|name)?"
 )
-_TIME_WORDS = frozenset({"time", "timestamp", "date", "datetime", "epoch", "ts", "day", "year"})
+_TIME_WORDS = frozenset(
+    {"time", "timestamp", "date", "datetime", "epoch", "ts", "t", "elapsed", "step", "cycle"}
+    | {"seconds", "second", "minute", "hour", "day", "week", "month", "year", "period"}
+)
 
 
 def _present(column: Column) -> Floats:
@@ -92,6 +96,24 @@ def find_group(columns: list[Column]) -> Column | None:
         if found:
             ranks[column] = (levels < ENOUGH_SUBJECTS, not subject, not is_named_id(column), levels)
     return min(ranks, key=ranks.__getitem__, default=None)
+
+
+def find_unnamed_group(features: list[Column], kept: Flags, y: Flags) -> Column | None:
+    """Failing a telling name: the finest of the features that behave like an ID."""
+    values = {column: column.values[kept] for column in features}
+    found = [
+        column
+        for column in features
+        if len(column.texts) >= FEWEST_SUBJECTS
+        and _is_whole(column)
+        and behaves_like_id(
+            values[column],
+            column.labels is not None,
+            [v for c, v in values.items() if c is not column],
+            y,
+        )
+    ]
+    return max(found, key=lambda column: len(column.texts), default=None)
 
 
 def subject_numbers(column: Column, kept: Flags) -> Ints:

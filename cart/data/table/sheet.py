@@ -15,7 +15,7 @@ from cart.data.table.column import Column, read_columns
 from cart.data.table.errors import Question, TableError
 from cart.data.table.layout import read_grid
 from cart.data.table.limits import MAX_BYTES, check_size
-from cart.data.table.roles import find_group, find_time, subject_numbers
+from cart.data.table.roles import find_group, find_time, find_unnamed_group, subject_numbers
 from cart.data.table.screening import find_leaks, reason_to_set_aside
 from cart.data.table.target import (
     Choices,
@@ -169,10 +169,12 @@ class Sheet:
             )
 
         reasons = {n: reason_to_set_aside(c, kept, self._columns) for n, c in rest.items()}
-        if subjects:
-            reasons[subjects.name] = "it says which rows belong together"
         if ordering:
             reasons[ordering.name] = "it puts the rows in order of time"
+        if group is None and not subjects:
+            subjects = find_unnamed_group([c for n, c in rest.items() if not reasons[n]], kept, y)
+        if subjects and subjects is not ordering:
+            reasons[subjects.name] = "it says which rows belong together"
         dropped = {self.name_of(column) for column in drop}
         usable = [n for n in rest if not reasons[n]]
         if dropped and not (wanted := [n for n in wanted or usable if n not in dropped]):
