@@ -301,3 +301,13 @@ def test_measurements_and_categories_are_not_taken_for_ids():
         )
         copied = pd.concat([frame, *[frame[frame.fault == 1]] * 5, frame])
         assert (read(frame).group, read(copied).group) == (None, None), seed
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "step"), [("logged", 46_000, 1 / 24), ("seen", 1.77e9, 60), ("step", 0, 0.5)]
+)
+def test_a_log_whose_clock_is_a_number(name, start, step):
+    frame = made_up(np.random.default_rng(0))
+    frame.insert(0, name, start + step * np.arange(len(frame)))
+    assert read(frame).time == name
+    assert read(frame.sample(frac=1, random_state=0)).time is None

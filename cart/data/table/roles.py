@@ -26,6 +26,7 @@ _TIME_WORDS = frozenset(
     {"time", "timestamp", "date", "datetime", "epoch", "ts", "t", "elapsed", "step", "cycle"}
     | {"seconds", "second", "minute", "hour", "day", "week", "month", "year", "period"}
 )
+_RAW_DATES = ((40_000, 50_000), (1.2e9, 2.1e9), (1.2e12, 2.1e12))  # about 2009 to 2036
 
 
 def _present(column: Column) -> Floats:
@@ -127,18 +128,22 @@ def subject_numbers(column: Column, kept: Flags) -> Ints:
 def find_time(columns: list[Column]) -> Column | None:
     """The column of dates that the rows are in the order of, oldest or newest first."""
     dates = [column for column in columns if column.is_date]
-    counters = [
-        column
-        for column in columns
-        if column.labels is None
-        and not _TIME_WORDS.isdisjoint(words := words_in(column.name))
-        and "of" not in words  # the day of the week comes round again
-    ]
+    counters = [c for c in columns if c.labels is None and not c.is_date and _may_be_clock(c)]
     # A time of day, which is below 1, starts again each morning: dates come before it.
     for column in sorted(dates, key=lambda c: bool(_present(c).max() <= 1)) + counters:
         if any(_in_order(_present(c)) for c in (column, *column.readings.values())):
             return column
     return None
+
+
+def _may_be_clock(column: Column) -> bool:
+    """Whether numbers are named like a time, or are dates as a spreadsheet or Unix keeps them."""
+    words, values = words_in(column.name), _present(column)
+    if not _TIME_WORDS.isdisjoint(words):
+        return "of" not in words  # the day of the week comes round again
+    if len(values) == 0 or is_named_id(column) or not column.header:
+        return False
+    return any(low <= values.min() and values.max() < high for low, high in _RAW_DATES)
 
 
 def _in_order(times: Floats) -> bool:
