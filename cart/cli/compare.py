@@ -2,6 +2,8 @@
 
 import argparse
 import json
+import os
+import sys
 import textwrap
 from inspect import signature
 from typing import TYPE_CHECKING, Any
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
     from cart.data.table import Table
 
 CALLS = ("recall", "precision", "g_mean", "accuracy")
+WORTH_A_POOL = 60_000  # rows times trees
+MOST_WORKERS, POOL_BYTES = 16, 2 * 2**30
 # Passed on only when given, so that the defaults are the library's.
 OPTIONS = {
     "folds": "number of folds",
@@ -49,6 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="R",
         help="rare rows for each common one, after a sampler (default: 1)",
     )
+    add("--workers", type=int, metavar="N", help="processes (default: the cores, for a long job)")
     add("--calibrate", action="store_true", help="calibrate the forests' scores")
     goals = (
         f"tune thresholds for; cost needs --miss and --false-alarm (default: {defaults['goal']})"
@@ -62,6 +67,7 @@ def run(args: argparse.Namespace) -> int:
     given["goal"] = _goal(args)
     table = tables.read(args)
     options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    options["workers"] = _workers(table, args.trees) if args.workers is None else args.workers
     if args.max_rows == 0:
         options["max_rows"] = None
     if not args.json:  # before the wait, in case the file was not read as the user meant
@@ -79,6 +85,14 @@ def run(args: argparse.Namespace) -> int:
     else:
         show(_report(comparison, table))
     return 0
+
+
+def _workers(table: "Table", trees: int | None) -> int:
+    """A process takes a moment to start, and holds its own copies of the table."""
+    if len(table.y) * (trees or 100) < WORTH_A_POOL:
+        return 1
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return max(1, min(cores, MOST_WORKERS, POOL_BYTES // (4 * table.X.nbytes)))
 
 
 def _goal(args: argparse.Namespace) -> str | Costs | None:

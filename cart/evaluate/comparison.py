@@ -1,6 +1,6 @@
 """Cross-validate every remedy on one table, at 0.5 and at a tuned threshold."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -15,14 +15,15 @@ from cart.evaluate.dataset import MAX_ROWS, Dataset, Role
 from cart.evaluate.decision import Costs
 from cart.evaluate.estimates import Blocks
 from cart.evaluate.experiment import Pipeline
+from cart.evaluate.jobs import run_folds
 from cart.evaluate.measures import Measures
 from cart.evaluate.remedies import REMEDIES, Remedy, as_remedy
 from cart.evaluate.report import TUNING_GOALS, Comparison
-from cart.evaluate.validation import Pooled, fold_steps
-from cart.steps import Steps, finish, part
+from cart.evaluate.validation import Fold, Pooled
+from cart.steps import Steps, finish
 
 FEW_POSITIVES = 10  # in a test fold
-LOGISTIC = Pipeline(model="logistic")
+LOGISTIC, LOGISTIC_LABEL = Pipeline(model="logistic"), "Logistic regression"
 
 
 def compare_steps(
@@ -45,6 +46,8 @@ def compare_steps(
     groups: Role = None,
     time: Role = None,
     giveaways: Sequence[str] = (),
+    workers: int = 1,
+    watch: Callable[[str, Fold], object] = lambda label, fold: None,
 ) -> Steps[Comparison]:
     """Compare the remedies on the same folds, yielding progress from 0 to 1.
 
@@ -52,6 +55,7 @@ def compare_steps(
     Above `max_rows` training rows, the common class is thinned; every row is still tested.
     `remedies` are names or `Remedy` objects; the plain forest is always among them. `positive`,
     `groups` and `time` are as in `cross_validate`. The verdict warns of the columns in `giveaways`.
+    Folds run in as many processes as `workers`, and `watch` is shown each as it ends.
     """
     data = Dataset.of(
         X, y, categorical, seed, positive=positive, groups=groups, time=time, max_rows=max_rows
@@ -82,11 +86,14 @@ def compare_steps(
 
     forest = Pipeline("plain", "forest", trees, depth, leaf, "sqrt", k, False, ratio, calibrate)
     pipelines = [*(forest._replace(remedy=remedy) for remedy in chosen.values()), LOGISTIC]
+    labels = [*(remedy.label for remedy in chosen.values()), LOGISTIC_LABEL]
+
+    def report(job: int, fold: Fold) -> None:
+        watch(labels[job % len(labels)], fold)
+
     # Fold by fold, so that progress is even although some remedies cost more than others.
-    jobs, done = [(split, pipeline) for split in splits for pipeline in pipelines], []
-    for i, (split, pipeline) in enumerate(jobs):
-        steps = fold_steps(data, split, pipeline, goal)
-        done.append((yield from part(steps, i / len(jobs), (i + 1) / len(jobs))))
+    jobs = [(split, pipeline) for split in splits for pipeline in pipelines]
+    done = yield from run_folds(data, jobs, goal, whole("workers", workers), report)
     *forests, line = (done[i :: len(pipelines)] for i in range(len(pipelines)))
 
     tested = Pooled.of(line)
@@ -97,7 +104,7 @@ def compare_steps(
         results[remedy.name] = measures.result(remedy.label, each)
         if said := next((fold.notes for fold in each if fold.notes), None):  # the rest are alike
             notes.append(f"{remedy.label}, in at least one fit: {' '.join(said)}")
-    baselines = {"logistic": measures.result("Logistic regression", line)}
+    baselines = {"logistic": measures.result(LOGISTIC_LABEL, line)}
     return Comparison(
         settings,
         results,

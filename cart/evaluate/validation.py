@@ -26,6 +26,8 @@ from cart.steps import Steps, finish, part
 
 __all__ = ["Dataset", "Fold", "Pooled", "cross_validate", "fold_steps", "impute", "out_of_fold"]
 
+# A forest of this many trees chooses as good a threshold as a larger one of the same kind.
+TUNING_TREES = 30
 Goal = str | Payoffs | Costs | None  # what a threshold is tuned for; None leaves it at 0.5
 
 
@@ -89,8 +91,10 @@ def fold_steps(data: Dataset, split: Split, pipeline: Pipeline, tune: Goal) -> S
         if not isinstance(tune, Payoffs | Costs):
             one_of("tune", tune, GOALS)
         inner = data.split(TUNING_SHARE, among=train)
-        done = len(inner[0]) / (len(inner[0]) + len(train))
-        tuned = yield from part(run(Cache(), data.ready(inner), pipeline), 0, done)
+        trees = min(pipeline.trees, TUNING_TREES) if pipeline.model == "forest" else pipeline.trees
+        work = (1 - TUNING_SHARE) * trees / pipeline.trees
+        done, smaller = work / (1 + work), pipeline._replace(trees=trees)
+        tuned = yield from part(run(Cache(), data.ready(inner), smaller), 0, done)
         tuning, notes = tuned.test, tuned.prepared.notes
         if isinstance(tune, Costs):
             threshold = cheapest_threshold(tuning.sweep, tune)

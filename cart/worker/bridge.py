@@ -7,6 +7,7 @@ place in the page, which may hold the same figure twice.
 
 import json
 from collections.abc import Generator
+from functools import partial
 from time import perf_counter
 from typing import Any
 
@@ -34,6 +35,7 @@ Job = Steps[Json]
 class Bridge:
     def __init__(self) -> None:
         self.jobs: dict[str, tuple[int, Job]] = {}
+        self.so_far: dict[str, str] = {}  # what a job has newly to show, before it ends
         self.showing: dict[str, Scene] = {}
         self.tables: dict[str, OpenTable] = {}
         self.applied: Applied | None = None
@@ -61,7 +63,8 @@ class Bridge:
         return {"text": scene_csv(values, (yield from self._scene(figure, values, work)))}
 
     def do_compare(self, job: str, settings: Json, work: Json, goal: str = "g_mean") -> Job:
-        return (yield from compare_remedies(self.context, *self._setup(settings, work), goal))
+        show = partial(self.so_far.__setitem__, job)
+        return (yield from compare_remedies(self.context, *self._setup(settings, work), goal, show))
 
     def do_decide(self, job: str, settings: Json, work: Json, wanted: str, **given: Any) -> Job:
         from cart.worker.decide import Decider  # it comes with the table reader
@@ -130,5 +133,6 @@ class Bridge:
             return reply
         finally:
             self.cache.serve("", afresh=False)
+            html = self.so_far.pop(name, None)
         self.jobs[name] = ticket, steps
-        return {"progress": progress}
+        return {"progress": progress} | ({"html": html} if html else {})

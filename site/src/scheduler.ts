@@ -10,7 +10,8 @@ export interface Job<Result> {
   /** False while nobody is waiting for it, such as when its figure is off screen. */
   wanted(): boolean;
   touched: boolean;
-  progress(share: number): void;
+  /** `html` is what a job has to show so far, when that has changed. */
+  progress(share: number, html?: string): void;
   /** Either may come when a newer request is already waiting. */
   done(result: Result): void;
   failed(error: unknown): void;
@@ -109,7 +110,7 @@ export class Scheduler {
     const start = performance.now();
     let end: () => void;
     try {
-      const reply = await this.ask<{ progress?: number }>({
+      const reply = await this.ask<{ progress?: number; html?: string }>({
         ...turn.job.request,
         job: name,
         ticket: turn.ticket,
@@ -117,7 +118,7 @@ export class Scheduler {
       turn.spent += performance.now() - start;
       if (reply.progress !== undefined) {
         turn.share = reply.progress;
-        if (this.lines.get(name) === line) turn.job.progress(reply.progress);
+        if (this.lines.get(name) === line) turn.job.progress(reply.progress, reply.html);
         return;
       }
       end = () => turn.job.done(reply as never);

@@ -49,6 +49,7 @@ def test_the_comparison_leads_with_its_verdict_and_a_row_opens_in_the_lab(page, 
     tool = lab.root.locator("[data-compare]")
     tool.locator("[data-goal]").select_option("cost")
     lab.press("compare")
+    expect(tool.locator(".so-far i").first).to_be_visible()
     expect(tool.locator(".verdict")).to_contain_text("beat chance")
     expect(tool).to_contain_text("a miss at 50")
     expect(tool.locator("table").first).to_be_hidden()

@@ -7,6 +7,7 @@ import sys
 import numpy as np
 import pytest
 
+from cart import RandomForest
 from cart.cli import compare as command
 from cart.evaluate.comparison import compare, compare_steps
 from cart.evaluate.decision import Costs
@@ -205,3 +206,30 @@ def test_the_command_tunes_for_costs_and_passes_on_the_ratio_and_calibration(run
 def test_impossible_costs_and_ratios(run, words, cause):
     with pytest.raises(ValueError, match=cause):
         run(*words)
+
+
+def test_the_result_does_not_depend_on_the_number_of_workers(run, capsys):
+    printed = []
+    for workers in (1, 3):
+        assert run("--json", "--drop=4", "--calibrate", f"--workers={workers}") == 0
+        printed.append(capsys.readouterr().out)
+    assert printed[0] == printed[1]
+
+
+def test_folds_are_shown_as_they_end_and_a_smaller_forest_tunes_them(monkeypatch):
+    shown, sizes, grow = [], [], RandomForest._grow
+    monkeypatch.setattr(
+        RandomForest,
+        "_grow",
+        lambda self, *rows: sizes.append(self.n_estimators) or grow(self, *rows),
+    )
+    comparison = compare(
+        *sample(),
+        trees=40,
+        folds=2,
+        remedies=[],
+        watch=lambda label, fold: shown.append((label, fold.confusion.recall, len(sizes))),
+    )
+    assert sizes == [30, 40] * 2
+    recalls = comparison.remedies["plain"].tuned["recall"].folds
+    assert shown[::2] == [("Plain", recalls[0], 2), ("Plain", recalls[1], 4)]

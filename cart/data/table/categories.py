@@ -16,11 +16,11 @@ _GENOTYPE = re.compile(r"(?:([a-z])/?\1 ?)+")
 
 def label_key(text: str, decimal: str) -> Key:
     """Equal for cells that are the same label ('Yes' and 'yes', '1' and '1.0'); sorts them too."""
-    return _key(text, cells.number(text, decimal))
+    return _key(cells.fold(text), cells.number(text, decimal))
 
 
-def _key(text: str, value: float) -> Key:
-    return (value, "", "") if value == value else (np.inf, cells.fold(text), "")
+def _key(folded: str, value: float) -> Key:
+    return (value, "", "") if value == value else (np.inf, folded, "")
 
 
 def categorise(
@@ -32,8 +32,8 @@ def categorise(
     as_target: bool = False,
 ) -> tuple[Floats, list[str]]:
     """Category codes (rows,), NaN where missing, and each code's commonest spelling."""
-    texts = [cells.tidy(text) for text in texts]
-    keys = list(map(_key, texts, cells.numbers(texts, decimal).tolist()))
+    texts = cells.tidy_all(texts)
+    keys = list(map(_key, cells.fold_all(texts), cells.numbers(texts, decimal).tolist()))
     missing = {(np.inf, word, "") for word in cells.MISSING}
     present = {text: key for text, key in zip(texts, keys, strict=True) if key not in missing}
     # Beside exactly two labels, NA is a row that has neither.
@@ -70,6 +70,8 @@ def _is_code(na: str, labels: list[str]) -> bool:
 
 def _case_matters(keys: dict[str, Key]) -> bool:
     """Whether labels that differ only by case were meant to, like 'AA', 'Aa' and 'aa'."""
+    if len(set(keys.values())) == len(keys):
+        return False
     spellings: dict[str, list[str]] = {}
     for text, (_, word, _) in keys.items():
         spellings.setdefault(word, []).append(text)

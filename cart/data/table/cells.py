@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from math import isfinite, nan
 
 import numpy as np
@@ -43,6 +44,23 @@ def fold(cell: str) -> str:
     return unicodedata.normalize("NFKC", tidy(cell)).casefold()
 
 
+def tidy_all(cells: list[str]) -> list[str]:
+    """`tidy` for every cell of a column. Most columns are tidy already."""
+    return cells if _is_plain("\0".join(cells)) else [*map(tidy, cells)]
+
+
+def fold_all(cells: Sequence[str]) -> list[str]:
+    """`fold` for every cell of a column."""
+    joined = "\0".join(cells)
+    folded = joined.lower().split("\0") if _is_plain(joined) else []
+    return folded if len(folded) == len(cells) else [*map(fold, cells)]
+
+
+def _is_plain(joined: str) -> bool:
+    spaced = f" {joined} ".replace("\0", " ")  # an empty cell only makes this take the long way
+    return spaced.isascii() and spaced.isprintable() and "  " not in spaced
+
+
 def _written(cell: str, decimal: str) -> float:
     """A number as a spreadsheet shows it, such as '$1,200.50', '(3)' or '12 %'; else NaN."""
     text = fold(cell).replace("−", "-").removeprefix("'")
@@ -81,6 +99,8 @@ def is_number(cell: str) -> bool:
 
 def numbers(cells: list[str], decimal: str) -> Floats:
     """`number` for every cell of a column. Plain numbers, by far the most, go straight to float."""
+    if cells and _LETTER.search(cells[-1]) and all(map(_LETTER.search, cells)):
+        return np.full(len(cells), nan)
     joined = "\0".join(cells).replace("_", "!").replace("," if decimal == "." else ".", "!")
     plain = iter(joined.replace(",", ".").split("\0"))
     found: list[float] = []
@@ -105,9 +125,12 @@ def beyond_limit(cell: str, decimal: str) -> float:
 
 def decimal_mark(cells: list[str]) -> str | None:
     """The decimal mark that most of a column's cells prove, if any: '1,5' does, '1,500' not."""
+    joined = "\0".join(["", *cells])
+    if "," not in joined and "." not in joined:
+        return None
     # Only the places of the digits matter, and a column has few such shapes. A leading zero goes
     # first, because '0,125' is proof where '1,125' is not.
-    joined = "\0".join(["", *cells]).replace("\0" + "0", "\0").replace("-0", "-")
+    joined = joined.replace("\0" + "0", "\0").replace("-0", "-")
     lead = 0
     for shape, count in Counter(joined.translate(_DIGITS).split("\0")).items():
         if "," in shape or "." in shape:

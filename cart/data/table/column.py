@@ -85,7 +85,8 @@ def _read_as(name: str, text: str, value: float) -> str:
 def _words(column: Column, values: Floats) -> Flags:
     """Which of the texts have no value, and do not say that it is missing either."""
     words = np.isnan(values)
-    words[words] = [cells.fold(column.texts[i]) not in cells.NO_NUMBER for i in words.nonzero()[0]]
+    folded = cells.fold_all([column.texts[i] for i in np.flatnonzero(words).tolist()])
+    words[words] = [word not in cells.NO_NUMBER for word in folded]
     return words
 
 
@@ -148,7 +149,7 @@ def _typed(column: Column, lines: Ints) -> Column:
     n_numbers = int(np.count_nonzero(~np.isnan(plain)[column.codes]))
     if n_numbers:
         values[words] = [cells.beyond_limit(texts[i], decimal) for i in np.flatnonzero(words)]
-    if numeric := _filled_with(column, values, "numbers", lines):
+    if n_numbers and (numeric := _filled_with(column, values, "numbers", lines)):
         limits = np.flatnonzero(words & ~np.isnan(values))[:1].tolist()
         marked = (i for i, t in enumerate(texts[:300]) if t.rstrip().endswith(("%", ")", "-")))
         for i in limits + [i for i in marked if not np.isnan(plain[i])][:1]:

@@ -3,7 +3,18 @@
 from collections import Counter
 from itertools import pairwise, zip_longest
 
-from cart.data.table.cells import MISSING, NO_NUMBER, fold, is_number, number, tidy
+import numpy as np
+
+from cart.data.table.cells import (
+    MISSING,
+    NO_NUMBER,
+    fold,
+    fold_all,
+    is_number,
+    number,
+    numbers,
+    tidy,
+)
 from cart.data.table.errors import TableError
 from cart.data.table.records import Record, filled, usual
 from cart.data.table.wording import named, quoted
@@ -15,17 +26,18 @@ class Shape:
     """What the first rows of a file look like, column by column."""
 
     def __init__(self, rows: list[list[str]]) -> None:
-        wide = [row for row in rows if filled(row) > 1] or rows
-        self.width = usual(len(row) for row in wide)
-        self.filled = usual(filled(row) for row in wide)
+        counts = [*map(filled, rows)]
+        wide = [row for row, count in zip(rows, counts, strict=True) if count > 1] or rows
+        self.width = usual(map(len, wide))
+        self.filled = usual([count for count in counts if count > 1] or counts)
         # A header repeated further down must not make its names look like common values.
         body = [row for row in wide[1:] if row != wide[0] or any(map(is_number, row))]
         columns = list(zip_longest(wide[0], *body, fillvalue=""))
-        self.seen = [Counter(map(fold, column)) for column in columns]
+        self.seen = [Counter(fold_all(column)) for column in columns]
         self.numeric = []
         for column in columns:
-            cells = [cell for cell in column[1:][-100:] if fold(cell) not in NO_NUMBER]
-            self.numeric.append(2 * sum(map(is_number, cells)) > len(cells))
+            cells = [cell for cell in fold_all(column[1:][-100:]) if cell not in NO_NUMBER]
+            self.numeric.append(bool(2 * np.isfinite(numbers(cells, ".")).sum() > len(cells)))
 
     def is_sparse(self, row: list[str]) -> bool:
         """Whether the row is too empty to be one of the table's."""

@@ -3,7 +3,8 @@
 import csv
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, repeat
+from operator import add
 from typing import TYPE_CHECKING
 
 from cart.data.table.cells import is_number
@@ -20,7 +21,7 @@ Record = tuple[int, list[str]]  # the line a row starts on, counted from 1, and 
 
 def filled(cells: Sequence[str]) -> int:
     """How many cells hold something."""
-    return sum(1 for cell in cells if cell.strip())
+    return sum(map(bool, map(str.strip, cells)))
 
 
 def usual(counts: Iterable[int]) -> int:
@@ -32,25 +33,26 @@ def usual(counts: Iterable[int]) -> int:
 def _split(lines: Iterable[str], separator: str, strict: bool = False) -> "Reader":
     if separator == " ":
         lines = (line.replace("\t", " ").strip() for line in lines)
-    ended = (line + "\n" for line in lines)
+    ended = map(add, lines, repeat("\n"))
     return csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
 def records(lines: list[str], separator: str) -> Iterator[Record]:
     """Every row that is not blank."""
     reader = _split(lines, separator)
-    done = 0
+    start = done = 0
     try:
         for cells in reader:
-            if reader.line_num > done + 1:
+            start, done = done, reader.line_num
+            if done > start + 1:
                 # A cell may hold line breaks, but a stray quote must not swallow the rows below.
-                list(_split(lines[done : reader.line_num], separator, strict=True))
-            if any(map(str.strip, cells)):
-                yield done + 1, cells
-            done = reader.line_num
+                list(_split(lines[start:done], separator, strict=True))
+            if cells and (cells[0].strip() or filled(cells)):
+                yield start + 1, cells
+            start = done
     except csv.Error as error:
         raise TableError(
-            f"Line {done + 1} has a quote that is not closed, or a huge cell ({error})."
+            f"Line {start + 1} has a quote that is not closed, or a huge cell ({error})."
         ) from None
 
 

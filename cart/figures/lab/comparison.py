@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Mapping
 from html import escape
 from typing import Any
 
@@ -31,6 +32,22 @@ def comparison_html(comparison: Comparison, subject: str, columns: list[str], co
         f'<div class="method">{markup.paragraphs([*method, *comparison.notes])}</div>'
         f"<details><summary>The full table, with 95% intervals</summary>{tables}</details>"
         f"{markup.listing('Your code, as it was compared', code) if code else ''}</div>"
+    )
+
+
+def progress_html(so_far: Mapping[str, list[float]]) -> str:
+    """Each model's average precision in the folds that have ended. It is too early to judge."""
+    rows = "".join(
+        f'<div><span>{escape(label)}</span><span class="track" aria-hidden="true">'
+        + "".join(f'<i style="--at:{value:.1%}"></i>' for value in values)
+        + f"</span><span>{f'{sum(values) / len(values):.3f}' if values else '…'}</span></div>"
+        for label, values in so_far.items()
+    )
+    axis = '<div aria-hidden="true"><span></span><span class="axis"><b>0</b><b>1</b></span></div>'
+    return (
+        '<div class="comparison so-far"><div class="verdict"><p>The verdict comes when every fold '
+        'has ended.</p></div><div class="dots">Average precision so far, with a dot for each fold'
+        f'<div class="rows">{rows}{axis}</div></div></div>'
     )
 
 

@@ -7,16 +7,17 @@ export function addCompare(lab: Lab): void {
   const { scheduler } = lab;
   const root = one(lab.root, '[data-control="compare"]');
   const bar = one<HTMLProgressElement>(root, "progress");
-  /** Stands for the run under way, if there is one. */
-  let running: object | undefined;
+  /** The run under way, if there is one, and its folds so far. */
+  let running: { html?: string } | undefined;
 
   function render(): void {
     const { comparison } = lab.space;
     root.dataset.compare = running ? "running" : comparison ? "done" : "idle";
-    patch(one(root, "[data-comparison]"), comparison?.html ?? "");
+    patch(one(root, "[data-comparison]"), running?.html ?? comparison?.html ?? "");
     showChart();
     if (!lab.state.isCurrent) return;
-    const isOther = comparison && comparison.rows !== lab.state.shown.scene.extras.rows;
+    const isOther =
+      !running?.html && comparison && comparison.rows !== lab.state.shown.scene.extras.rows;
     one(root, "[data-other-rows]").hidden = !isOther;
   }
 
@@ -34,7 +35,7 @@ export function addCompare(lab: Lab): void {
 
   onAction(root, "compare", async () => {
     end("Comparing…");
-    const run = {};
+    const run: typeof running = {};
     running = run;
     bar.value = 0;
     render();
@@ -49,8 +50,11 @@ export function addCompare(lab: Lab): void {
       },
       touched: false,
       wanted: () => true,
-      progress: (share) => {
+      progress: (share, html) => {
         bar.value = share;
+        if (!html) return;
+        run.html = html;
+        render();
       },
       failed,
       done: (comparison) => {
