@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from imblearn import over_sampling, under_sampling
-from sklearn import calibration, ensemble, isotonic, tree
+from sklearn import calibration, ensemble, isotonic, linear_model, tree
 from sklearn import metrics as their_metrics
 
 import cart
@@ -85,6 +85,30 @@ def model_row(name, table):
     )
 
 
+def logistic_row(table):
+    X, y = load(table)
+    X = (X - X.mean(axis=0)) / np.maximum(X.std(axis=0), 1e-9)
+    return versus(
+        f"Logistic regression: {table}",
+        lambda _: cart.LogisticRegression().fit(X, y).predict_proba(X),
+        lambda *_: linear_model.LogisticRegression().fit(X, y).predict_proba(X),
+        runs=7,
+    )
+
+
+def comparing_rows():
+    """The command on a made-up table of 5,000 rows and 10 columns, 5% of them positive."""
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(5000, 10)).round(3)
+    risk = 1.5 * X[:, 0] + X[:, 1] * X[:, 2] + X[:, 3] + rng.logistic(size=len(X))
+    frame = pd.DataFrame(X, columns=list("abcdefghij")).assign(label=risk > np.quantile(risk, 0.95))
+    with tempfile.TemporaryDirectory() as scratch:
+        frame.to_csv(path := Path(scratch, "table.csv"), index=False)
+        for options in ("", "--workers 1", "--miss 20 --false-alarm 1 --ratio 0.25 --calibrate"):
+            job = f"cart-lab compare, 5,000 × 10 {options}".strip()
+            yield command_row(job, "compare", path, *options.split())
+
+
 def sampler_row(name, table):
     (X, y), (ours, theirs) = load(table), SAMPLERS[name]
     return versus(
@@ -139,11 +163,13 @@ def rows():
     if DATA.is_dir():
         yield from (model_row(name, table) for name in MODELS for table in TABLES)
         yield from (sampler_row(name, table) for name in SAMPLERS for table in TABLES)
+        yield from map(logistic_row, TABLES)
         yield reading_row()
         yield command_row(
             "cart-lab compare seismic-bumps.csv", "compare", DATA / "seismic-bumps.csv"
         )
     else:
         print(f"The real tables are left out: {DATA} is absent.", file=sys.stderr)
+    yield from comparing_rows()
     yield from map(metric_row, METRICS)
     yield from build_rows()

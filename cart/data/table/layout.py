@@ -190,9 +190,9 @@ def _encode(rows: Iterator[Record], width: int) -> tuple[list[list[str]], list[I
         lines += [line for line, _ in batch]
         if len(lines) > MAX_ROWS + MOST_FOOTER_LINES:
             check_size(len(lines) + sum(1 for _ in rows), MAX_ROWS, "rows")
-        columns = zip(*(cells for _, cells in batch), strict=True)
-        for code_of, part, column in zip(known, parts, columns, strict=True):
-            part.append(np.fromiter(map(code_of.__getitem__, column), np.int32, len(batch)))
+        flat = [*chain.from_iterable([cells for _, cells in batch])]
+        for j, (code_of, part) in enumerate(zip(known, parts, strict=True)):
+            part.append(np.fromiter(map(code_of.__getitem__, flat[j::width]), np.int32, len(batch)))
     if not lines:
         raise TableError("The file has no rows of data below its header.")
     return [list(texts) for texts in known], [np.concatenate(p) for p in parts], np.array(lines)
