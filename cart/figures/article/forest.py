@@ -115,12 +115,12 @@ def _tree_panel(i: int, picture: Plot, path: list[Node], case: Mark, words: Voca
 def _mean_forming(scores: Floats) -> Plot:
     count = np.arange(len(scores)) + 1
     means = scores.cumsum() / count
-    side = "after" if len(scores) < 0.7 * MOST_TREES else "above"
+    side, gap = ("after", 0.6) if len(scores) < 0.7 * MOST_TREES else ("before above", -0.9)
     marks = [
         Mark("points", "fold", count, scores, key="scores", ids=count),
         Mark("line", "handle", count, means),
         Mark("points", "handle small", count[-1], means[-1], key="mean"),
-        Mark("text", f"handle strong {side}", count[-1] + 0.3, means[-1], text=["mean so far"]),
+        Mark("text", f"handle strong {side}", count[-1] + gap, means[-1], text=["mean so far"]),
     ]
     across = Axis("Tree", 0, MOST_TREES + 1, ticks={n: str(n) for n in (1, 10, 20, 30)})
     return Plot(across, Axis("Score", 0, 1), marks, drag=Drag("trees"))
