@@ -4,12 +4,11 @@ import {
   curveStepBefore,
   line,
   type SymbolType,
-  symbolCircle,
   symbolDiamond2,
   symbolTimes,
 } from "d3-shape";
 import type { Frame } from "./frame";
-import type { Placed } from "./motion";
+import { isPainted, type Placed } from "./motion";
 import { styleValue } from "./palette";
 
 type Context = CanvasRenderingContext2D;
@@ -35,7 +34,6 @@ const POINTS: Record<string, Look> = {
 const DOT: Look = { radius: 4.5, outlined: true };
 const SIZES: Record<string, number> = { small: 0.72, large: 1.45, huge: 1.8 };
 const WIDTHS: Record<string, number> = { guide: 1.2, branch: 1.2, synthetic: 0.8, ghost: 1.6 };
-const UNSEEN = ["spot", "link"];
 const DASHES: Record<string, number[]> = { guide: [4, 4], best: [6, 4] };
 
 const person: SymbolType = {
@@ -62,12 +60,17 @@ const bell: SymbolType = {
 };
 
 /** For crowds in rows and columns. Such a point's `size` is its width in the x axis's units. */
-const ICONS: Record<string, SymbolType> = { person, bell, dot: symbolCircle, gem: symbolDiamond2 };
+const ICONS: Record<string, SymbolType | undefined> = {
+  person,
+  bell,
+  dot: undefined,
+  gem: symbolDiamond2,
+};
 
 export function drawMark(context: Context, placed: Placed, frame: Frame): void {
   const { mark, alpha, x: xs, y: ys, x2, y2 } = placed;
   const [name, ...modifiers] = mark.style.split(" ");
-  if (mark.kind === "text" || UNSEEN.includes(name)) return;
+  if (!isPainted(mark) || !alpha) return;
   // Marks grow with the plot, but more slowly, to stay legible on a phone and on a projector.
   const zoom = Math.sqrt((Math.max(frame.height, frame.width / 2) / 340) * (frame.em / 13));
   context.save();
@@ -108,9 +111,12 @@ export function drawMark(context: Context, placed: Placed, frame: Frame): void {
 function drawPoints(context: Context, placed: Placed, zoom: number, frame: Frame): void {
   const { mark, x: xs, y: ys, size: sizes } = placed;
   const [name, ...modifiers] = mark.style.split(" ");
-  const icon = ICONS[modifiers[0]];
+  const icon = modifiers[0] in ICONS;
   const look: Look = icon
-    ? { radius: (frame.squeeze * Math.abs(frame.x(1) - frame.x(0))) / 2, symbol: icon }
+    ? {
+        radius: (frame.squeeze * Math.abs(frame.x(1) - frame.x(0))) / 2,
+        symbol: ICONS[modifiers[0]],
+      }
     : (POINTS[name] ?? DOT);
   const crowd = look.outlined || look.hollow ? Math.min(1, (150 / xs.length) ** 0.2) : 1;
   const radius = look.radius * (icon ? 1 : zoom * crowd * (SIZES[modifiers[0]] ?? 1));
@@ -121,9 +127,11 @@ function drawPoints(context: Context, placed: Placed, zoom: number, frame: Frame
 
   const base = context.getTransform();
   xs.forEach((x, i) => {
-    context.setTransform(base.a, 0, 0, base.d, x * base.a, ys[i] * base.d);
     context.beginPath();
-    (look.symbol ?? symbolCircle).draw(context, Math.PI * (radius * sizes[i]) ** 2);
+    if (look.symbol) {
+      context.setTransform(base.a, 0, 0, base.d, x * base.a, ys[i] * base.d);
+      look.symbol.draw(context, Math.PI * (radius * sizes[i]) ** 2);
+    } else context.arc(x, ys[i], radius * sizes[i], 0, 2 * Math.PI);
     if (!look.hollow) context.fill();
     if (look.hollow || look.outlined) context.stroke();
   });

@@ -19,11 +19,16 @@ export interface Placed extends Places {
   ids: number[];
   alpha: number;
   leaving?: boolean;
+  gliding?: boolean;
 }
 
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 export const allowed = (motion: Motion): Motion => (stillness.matches ? "none" : motion);
+
+/** The rest are text, or only there to be pointed at. */
+export const isPainted = ({ kind, style }: Mark) =>
+  kind !== "text" && !["spot", "link"].includes(style);
 
 export function place(marks: Mark[], frame: Frame): Placed[] {
   const seen = new Map<string, number>();
@@ -62,15 +67,20 @@ export function journey(
     const isCrowd = end.mark.kind === "points" && end.x.length > 1 && !end.mark.ids;
     const glides = start?.x.length === end.x.length && !isCrowd;
     if (still || glides) for (const placed of earlier) kept.add(placed);
-    if (still || (motion !== "all" && !end.mark.ids)) return () => end;
+    if (still || !isPainted(end.mark) || (motion !== "all" && !end.mark.ids)) return () => end;
     moves = true;
     if (!glides) return (t) => ({ ...end, alpha: t });
     const paths = PARTS.map(
       (part) => [part, interpolateNumberArray(start[part], end[part])] as const,
     );
-    return (t) => ({ ...end, ...Object.fromEntries(paths.map(([part, at]) => [part, at(t)])) });
+    return (t) => ({
+      ...end,
+      gliding: true,
+      ...Object.fromEntries(paths.map(([part, at]) => [part, at(t)])),
+    });
   });
-  const leaving = motion === "all" ? from.filter((placed) => !kept.has(placed)) : [];
+  const leaving =
+    motion === "all" ? from.filter((placed) => isPainted(placed.mark) && !kept.has(placed)) : [];
   if (motion === "none" || !(moves || leaving.length)) return;
   return (share) => {
     const t = easeCubicInOut(share);

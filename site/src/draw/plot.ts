@@ -1,13 +1,15 @@
 // One plot: shading, marks, boundaries and axes in layers, each redrawn only when it has changed.
 import { minIndex } from "d3-array";
-import { type Plot, unpack } from "../scene";
+import { type Mark, type Plot, unpack } from "../scene";
 import { drawAxes, type Frame, frameOf } from "./frame";
 import { drawMark } from "./marks";
-import { allowed, journey, MOTION_MS, type Motion, type Placed, place } from "./motion";
+import { allowed, isPainted, journey, MOTION_MS, type Motion, type Placed, place } from "./motion";
 import { Overlay } from "./overlay";
 import { theme } from "./palette";
 import { type Answer, Probe, type Spot } from "./probe";
 import { drawBoundaries, drawShading } from "./shading";
+
+const CROWD = 200;
 
 interface Handlers {
   drag(values: Record<string, number>): void;
@@ -139,8 +141,11 @@ export class PlotView {
         this.paint(this.lines, frame, 0, (to) => drawBoundaries(to, shading, frame));
       }
     }
-    if (changed(this.over, JSON.stringify(marks))) {
-      this.moveTo(place(marks, frame), motion, frame, shading ? 0 : 0.55 * em);
+    const placed = place(marks, frame);
+    this.element.dataset.motion = motion;
+    this.overlay.show(placed);
+    if (changed(this.over, JSON.stringify(marks.filter(isPainted)))) {
+      this.moveTo(placed, motion, frame, shading ? 0 : 0.55 * em);
     }
     if (changed(this.svg, JSON.stringify(marks.filter((mark) => mark.text)))) {
       this.svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
@@ -151,18 +156,32 @@ export class PlotView {
   private moveTo(end: Placed[], motion: Motion, frame: Frame, spill: number): void {
     const way = motion === "none" ? undefined : journey(this.placed, end, motion);
     const began = performance.now();
+    // A crowd that stays put or only fades is drawn once, and then copied to each frame.
+    const crowds = new Map<Mark, HTMLCanvasElement>();
+    const draw = (to: CanvasRenderingContext2D, placed: Placed) => {
+      if (!way || placed.gliding || placed.x.length < CROWD || !placed.alpha) {
+        return drawMark(to, placed, frame);
+      }
+      const crowd = crowds.get(placed.mark) ?? document.createElement("canvas");
+      if (!crowds.has(placed.mark)) {
+        this.paint(crowd, frame, spill, (on) => drawMark(on, { ...placed, alpha: 1 }, frame));
+        crowds.set(placed.mark, crowd);
+      }
+      to.globalAlpha = placed.alpha;
+      to.drawImage(crowd, 0, 0, this.box.width, this.box.height);
+    };
     const step = () => {
       const share = (performance.now() - began) / MOTION_MS;
       this.placed = way && share < 1 ? way(share) : end;
       this.paint(this.over, frame, spill, (to) => {
-        for (const placed of this.placed) drawMark(to, placed, frame);
+        for (const placed of this.placed) draw(to, placed);
       });
       if (this.placed !== end) this.nextFrame = requestAnimationFrame(step);
     };
     cancelAnimationFrame(this.nextFrame);
-    this.element.dataset.motion = motion;
-    this.overlay.show(end);
-    step();
+    // A glide begins with the picture that is there already.
+    if (way && motion === "all") this.nextFrame = requestAnimationFrame(step);
+    else step();
   }
 
   private paint(
