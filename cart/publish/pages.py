@@ -17,6 +17,7 @@ from cart.figures import FIGURES, draw
 from cart.figures.article.payoffs import SEPSIS
 from cart.figures.article.uncertainty import COMPAS
 from cart.figures.context import Context
+from cart.figures.controls import PAYOFFS
 from cart.figures.guide import Guide
 from cart.figures.lab import work
 from cart.figures.lab.own import EXAMPLE
@@ -58,6 +59,7 @@ def render_page(tables: Sequence[Path] = ()) -> str:
         "TABLE_DEPTH": TABLE_DEPTH,
         "MAX_PINS": work.MAX_PINS,
         "words": words,
+        "PAYOFFS": PAYOFFS,
         "SEPSIS": SEPSIS,
         "COMPAS": COMPAS,
         "LINK_VERSION": LINK_VERSION,

@@ -28,6 +28,8 @@ WHOLE = {
     "cart/worker/decide": "tables",
 } | {package.module.partition(".")[0] + "/": package.pack for package in PACKAGES if package.pack}
 
+LINEAR_ALGEBRA = "numpy/linalg/_umath_linalg"  # large, and only logistic regression needs it
+
 log = logging.getLogger(__name__)
 
 
@@ -39,6 +41,8 @@ def runtime_assets(site: Path) -> Files:
     core, tables = set(used["core"]), set(used["tables"])
 
     def pack_of(path: str) -> str:
+        if path.startswith(LINEAR_ALGEBRA):
+            return "tables"
         if path in core:
             return "core"
         if whole := next((pack for start, pack in WHOLE.items() if path.startswith(start)), None):

@@ -117,6 +117,11 @@ export class FigureView {
       control.hidden = state.hidden.includes(name);
       control.classList.toggle("unused", state.shown.scene.extras.unused?.includes(name) ?? false);
     }
+    // Some settings are the rules of the game, and are told even when they cannot be changed.
+    for (const line of all(root, "[data-fixed]")) {
+      const fixed = line.dataset.fixed?.split(" ").filter((name) => state.hidden.includes(name));
+      line.textContent = this.controls.describe(fixed ?? []);
+    }
     for (const tool of all(root, "[data-needs]")) {
       tool.classList.toggle("barred", !state.allows(JSON.parse(tool.dataset.needs ?? "")));
     }

@@ -33,6 +33,13 @@ def test_a_link_hides_controls_and_reset_keeps_them_set(page, site_url):
     expect(lab.control("code")).to_be_hidden()
 
 
+def test_fixed_payoffs_are_told_and_a_hidden_group_leaves_no_heading(page, site_url):
+    lab = FigureOnPage(page, "lab").visit(site_url, "?fn=-25&hide=tp,fn,fp,tn,raw,best")
+    expect(lab.root.get_by_text("If missed: -25")).to_be_visible()
+    headings = lab.root.locator(".controls summary:visible").all_inner_texts()
+    assert "More about the model" in headings and not {"Payoffs", "Map"} & set(headings)
+
+
 def test_the_link_dialog_waits_remembers_and_keeps_copy_in_sight(page, site_url):
     page.set_viewport_size({"width": 1366, "height": 650})
     lab, dialog = FigureOnPage(page, "lab").visit(site_url).press("link"), page.locator("dialog")
