@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cart.checks import Flags, Floats, Ints, Label, column_mask, one_of
-from cart.data.splits import Split
+from cart.data.splits import Split, rarer
 from cart.evaluate.cache import Cache
 from cart.evaluate.dataset import Dataset, Role
 from cart.evaluate.decision import Costs, cheapest_threshold
@@ -26,7 +26,6 @@ from cart.steps import Steps, finish, part
 
 __all__ = ["Dataset", "Fold", "Pooled", "cross_validate", "fold_steps", "impute", "out_of_fold"]
 
-# A forest of this many trees chooses as good a threshold as a larger one of the same kind.
 TUNING_TREES = 30
 Goal = str | Payoffs | Costs | None  # what a threshold is tuned for; None leaves it at 0.5
 
@@ -91,7 +90,7 @@ def fold_steps(data: Dataset, split: Split, pipeline: Pipeline, tune: Goal) -> S
         if not isinstance(tune, Payoffs | Costs):
             one_of("tune", tune, GOALS)
         inner = data.split(TUNING_SHARE, among=train)
-        trees = min(pipeline.trees, TUNING_TREES) if pipeline.model == "forest" else pipeline.trees
+        trees = _trees_to_tune(pipeline, data.y[data.thinned(inner[0])])
         work = (1 - TUNING_SHARE) * trees / pipeline.trees
         done, smaller = work / (1 + work), pipeline._replace(trees=trees)
         tuned = yield from part(run(Cache(), data.ready(inner), smaller), 0, done)
@@ -104,6 +103,12 @@ def fold_steps(data: Dataset, split: Split, pipeline: Pipeline, tune: Goal) -> S
     result = yield from part(run(Cache(), data.ready(split), pipeline), done, 1)
     notes = notes or result.prepared.notes
     return Fold(test, result.test.y, result.test.score, threshold, notes, tuning)
+
+
+def _trees_to_tune(pipeline: Pipeline, y: Flags) -> int:
+    """A small forest chooses as good a threshold, if one vote is as fine as the prevalence."""
+    enough = max(TUNING_TREES, len(y) // int(rarer(y).sum()))
+    return min(pipeline.trees, enough) if pipeline.model == "forest" else pipeline.trees
 
 
 def out_of_fold(

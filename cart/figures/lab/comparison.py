@@ -30,7 +30,7 @@ def comparison_html(comparison: Comparison, subject: str, columns: list[str], co
         f'<div class="comparison"><div class="verdict"><p><b>{escape(lead)}</b></p>'
         f"{markup.paragraphs(findings)}</div>{_charts(comparison)}"
         f'<div class="method">{markup.paragraphs([*method, *comparison.notes])}</div>'
-        f"<details><summary>The full table, with 95% intervals</summary>{tables}</details>"
+        f"<details><summary>The full table: 95% intervals, and each threshold’s range</summary>{tables}</details>"
         f"{markup.listing('Your code, as it was compared', code) if code else ''}</div>"
     )
 
@@ -47,7 +47,7 @@ def progress_html(so_far: Mapping[str, list[float]]) -> str:
     return (
         '<div class="comparison so-far"><div class="verdict"><p>The verdict comes when every fold '
         'has ended.</p></div><div class="dots">Average precision so far, with a dot for each fold'
-        f'<div class="rows">{rows}{axis}</div></div></div>'
+        f'<div class="models">{rows}{axis}</div></div></div>'
     )
 
 
@@ -98,7 +98,7 @@ def _chart(comparison: Comparison, view: str, metric: str) -> str:
     guide = f' style="--plain:{at(plain.pooled)}"' * math.isfinite(plain.pooled)
     axis = f'<span class="axis"><b>{plain.text(low, 1)}</b><b>{plain.text(high, 1)}</b></span>'
     return (
-        f'<div class="rows"{guide}>{rows}<div aria-hidden="true"><span></span>{axis}</div></div>'
+        f'<div class="models"{guide}>{rows}<div aria-hidden="true"><span></span>{axis}</div></div>'
         f"<p>{'Lower' if metric in LOWER_IS_BETTER else 'Higher'} is better. Lines are 95% "
         "intervals; a word marks a clear difference from Plain. "
         "Press a row to open it in the lab.</p>"
