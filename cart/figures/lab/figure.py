@@ -34,7 +34,7 @@ from cart.scene.formats import whole
 from cart.steps import Steps
 
 CALLS = ("recall", "precision", "specificity", "f1", "g_mean", "mcc", "accuracy", "baseline")
-LEADING = ("recall", "precision", "accuracy", "average_precision")
+LEADING = ("recall", "precision", "accuracy", "baseline")
 NO_WORK = Work()
 
 
@@ -129,7 +129,7 @@ def _whatever_the_threshold(result: Run) -> tuple[Plot, list[Chip]]:
 
 def _with_interval(chip: Chip, result: Run, threshold: float) -> Chip:
     if chip.name == "baseline":
-        return chip._replace(label="Baseline")
+        return chip._replace(label="Baseline", aside="with no model")
     low, high = interval(result.test.counted.at(threshold), chip.name, result.data.prevalence)
     if math.isnan(low + high):
         return chip
