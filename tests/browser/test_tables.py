@@ -59,7 +59,7 @@ def test_the_comparison_leads_with_its_verdict_and_a_row_opens_in_the_lab(page, 
     expect(chart).to_contain_text("Higher is better")
 
     chart.get_by_role("button", name="RUS bagging").click()
-    expect(page).to_have_url(re.compile("strategy=rus.*trees=100"))
+    expect(page).to_have_url(re.compile("trees=100.*strategy=rus"))
     expect(lab.live().root.locator(".plot").first).to_be_in_viewport()
     chart.get_by_role("button", name="Logistic regression").click()
     expect(page).to_have_url(re.compile("model=logistic"))
