@@ -30,7 +30,8 @@ def comparison_html(comparison: Comparison, subject: str, columns: list[str], co
         f'<div class="comparison"><div class="verdict"><p><b>{escape(lead)}</b></p>'
         f"{markup.paragraphs(findings)}</div>{_charts(comparison)}"
         f'<div class="method">{markup.paragraphs([*method, *comparison.notes])}</div>'
-        f"<details><summary>The full table: 95% intervals, and each threshold’s range</summary>{tables}</details>"
+        f"<details><summary>The full table: 95% intervals, and each threshold’s range</summary>"
+        f"{tables}</details>"
         f"{markup.listing('Your code, as it was compared', code) if code else ''}</div>"
     )
 
