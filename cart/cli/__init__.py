@@ -11,7 +11,7 @@ from pathlib import Path
 from cart.publish.serve import Server
 from cart.publish.tools import BuildError
 
-from . import compare, decide, settings
+from . import compare, decide, mark, settings
 
 USUAL_PORT = 8000
 
@@ -62,6 +62,14 @@ def parser() -> argparse.ArgumentParser:
         help="tables to take out of the site; it keeps the others from its last build",
     )
 
+    own = build.add_mutually_exclusive_group()
+    own.add_argument(
+        "--lesson", type=Path, metavar="FILE.md", help="a lesson of your own, to open at #lesson"
+    )
+    own.add_argument(
+        "--drop-lesson", action="store_true", help="take out the lesson of the site's last build"
+    )
+
     serve = commands.add_parser("serve", help="serve a built site")
     serve.set_defaults(run=run_serve)
     serve.add_argument(
@@ -82,6 +90,10 @@ def parser() -> argparse.ArgumentParser:
     decision.set_defaults(run=decide.run)
     decide.add_arguments(decision)
 
+    marking = commands.add_parser("mark", help="mark the answers to a lesson, as CSV")
+    marking.set_defaults(run=mark.run)
+    mark.add_arguments(marking)
+
     listing = commands.add_parser("settings", help="list what a link may set in each figure")
     listing.set_defaults(run=settings.run)
     listing.add_argument("figure", nargs="?", help="default: all of them")
@@ -97,8 +109,10 @@ def port(text: str) -> int:
 def run_build(args: argparse.Namespace) -> int:
     from cart.publish.build import build  # The other commands need not wait for the figures.
 
-    build(args.out, args.data, args.drop_data)
+    build(args.out, args.data, args.drop_data, args.lesson, args.drop_lesson)
     print(f"Built {args.out}. Host the folder, or hand out {args.out / 'offline.html'}.")
+    if args.lesson:
+        print("The lesson is at #lesson, and under Lesson at the top of the page.")
     return 0
 
 
@@ -107,7 +121,7 @@ def run_serve(args: argparse.Namespace) -> int:
     if not (folder / "index.html").is_file():
         if args.folder:
             raise BuildError(f"{folder} has no index.html: run cart-lab build --out {folder}")
-        run_build(argparse.Namespace(out=folder, data=[], drop_data=[]))
+        run_build(parser().parse_args(["build", "--out", str(folder)]))
     with listen(folder, args.host, args.port) as server:
         print(f"Serving at {server.url} (Ctrl+C stops it)", flush=True)
         if args.host in ("0.0.0.0", "::"):

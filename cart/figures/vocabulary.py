@@ -31,6 +31,13 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def gap_fillers(words: Vocabulary) -> dict[str, str]:
+    """What to put for each word of `GAPS`, as it is and at the start of a sentence."""
+    pairs = list(zip(GAPS, words, strict=True))
+    return dict(pairs) | {capital(gap): capital(word) for gap, word in pairs}
+
+
+GAPS = Vocabulary(*(f"w⟦{name}⟧" for name in Vocabulary._fields))  # for words yet to be chosen
 BELLS = Vocabulary(
     "bell",
     "bells",

@@ -11,6 +11,7 @@ from .tools import BuildError, Files, cached, digest
 
 HEAD = "<!--head-->"
 LICENCES = "<!--licences-->"
+MANIFEST = "<!--manifest-->"  # site/src/lesson/copy.ts fills it too
 SERVICE_WORKER = "sw.js"
 SINGLE_FILE = "offline.html"
 LICENCES_FILE = "licences.txt"
@@ -49,7 +50,7 @@ def hosted_folder(page: str, bundle: Files, assets: Files, single: bytes) -> Fil
     manifest = {"version": version, "serviceWorker": SERVICE_WORKER, "singleFile": SINGLE_FILE}
     hashes = {name: integrity(data) for name, data in files.items()}
     site = {"version": version, "files": hashes, "shell": shell}
-    top = policy(bundle, "'self' ") + launcher(bundle, assets, urls, manifest)
+    top = policy(bundle, "'self' ") + launcher(bundle, listing(assets, urls, manifest))
     page = page.replace(LICENCES, f'<p><a href="{LICENCES_FILE}">{LICENCES_TITLE}</a></p>', 1)
     return files | {
         "index.html": assemble(page, top + interface(bundle, bundle["hosted.css"]), ""),
@@ -57,14 +58,13 @@ def hosted_folder(page: str, bundle: Files, assets: Files, single: bytes) -> Fil
     }
 
 
-def single_file(page: str, bundle: Files, assets: Files, licences: str) -> bytes:
-    """offline.html, with the gzipped `assets` and their licences inside."""
-    urls = {name: data_address(data) for name, data in assets.items()}
+def single_page(page: str, bundle: Files, licences: str) -> bytes:
+    """offline.html without its assets. It is an asset too, so that the page can save a copy."""
     styles = bundle["offline.css"] + b"[data-offline-link]{display:none!important}"
     notice = f"<summary>{LICENCES_TITLE}</summary><pre>{html.escape(licences, quote=False)}</pre>"
     page = page.replace(LICENCES, f'<details class="licences">{notice}</details>', 1)
     # Here the launcher comes last, so that its megabytes do not hold up the article.
-    bottom = launcher(bundle, assets, urls, {})
+    bottom = launcher(bundle, MANIFEST)
     return assemble(page, policy(bundle, "") + interface(bundle, styles), bottom)
 
 
@@ -72,10 +72,19 @@ def data_address(contents: bytes) -> str:
     return f"data:;base64,{base64.b64encode(contents).decode()}"
 
 
-def launcher(bundle: Files, assets: Files, urls: dict[str, str], about: dict[str, str]) -> str:
-    """The list of assets, and the script that starts Python from it."""
+def single_file(page: bytes, assets: Files) -> bytes:
+    """A `single_page` with the gzipped `assets` inside."""
+    urls = {name: data_address(raw) for name, raw in assets.items()}
+    return page.replace(MANIFEST.encode(), listing(assets, urls, {}).encode(), 1)
+
+
+def listing(assets: Files, urls: dict[str, str], about: dict[str, str]) -> str:
     listed = {name: {"url": urls[name], "size": len(data)} for name, data in assets.items()}
-    manifest = json.dumps({**about, "assets": listed})
+    return json.dumps({**about, "assets": listed})
+
+
+def launcher(bundle: Files, manifest: str) -> str:
+    """The list of assets, and the script that starts Python from it."""
     return (
         f'<script type="application/json" id="asset-manifest">{manifest}</script>'
         f"<script>{inline(bundle['launch.js'])}</script>"

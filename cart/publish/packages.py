@@ -65,6 +65,8 @@ PACKAGES = (
         version="4.0.0",
         sha256="a5e246f79eb80475e691bf93862cead98decd8a498cf53ba0516fcdc0f50dc1c",
     ),
+    Package("markdown-it-py", "markdown_it.tree", pack="lessons"),
+    Package("mdurl", "mdurl", pack="lessons"),
     Package(
         "python-calamine",
         "python_calamine",

@@ -1,10 +1,10 @@
 """The page: Jinja2 templates, filled from the figures themselves so that no result is typed in."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
-from urllib.parse import urlencode
+from typing import Any, NamedTuple, cast
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from latex2mathml.converter import convert
@@ -16,6 +16,7 @@ from cart.evaluate.scoring import TABLE_DEPTH
 from cart.figures import FIGURES, draw
 from cart.figures.article.payoffs import SEPSIS
 from cart.figures.article.uncertainty import COMPAS
+from cart.figures.caption import Said, address, caption
 from cart.figures.context import Context
 from cart.figures.controls import PAYOFFS
 from cart.figures.guide import Guide
@@ -23,8 +24,9 @@ from cart.figures.lab import work
 from cart.figures.lab.own import EXAMPLE
 from cart.figures.lab.settings import CLASS_TABLE, GROUPS, LEADING, SOURCE
 from cart.figures.lab.tables import OpenTable, Picks
+from cart.figures.lessons import answers, lesson
 from cart.figures.settings import LINK_VERSION, clean
-from cart.figures.vocabulary import capital
+from cart.figures.vocabulary import GAPS, capital
 from cart.scene import formats
 from cart.scene.encoding import encode
 
@@ -32,9 +34,24 @@ from .downloads import site_folder
 from .source import listings
 
 
-def render_page(tables: Sequence[Path] = ()) -> str:
-    """The whole document. `tables` are a teacher's own, to be offered in the lab."""
-    context = Context(Cache())
+class Page(NamedTuple):
+    html: str
+    figures: dict[str, str]  # each one's HTML with no scene, and with gaps for a lesson's words
+
+
+def render_page(context: Context, tables: Sequence[Path] = ()) -> Page:
+    """`tables` are a teacher's own, to be offered in the lab."""
+    article = _templates(context, tables)
+    html = article.get_template("page.html").render()
+    blank = _templates(context._replace(words=GAPS), ())
+    blank.globals["preview"] = lambda name: (defaultdict(str), [{"scene": {"lab": None}}])
+    figure = vars(blank.get_template("parts.html").module)["figure"]
+    placed = cast(dict[str, dict[str, str]], article.globals["placed"])
+    figures = {name: str(figure(name, **options)) for name, options in placed.items()}
+    return Page(html, figures | {"lab": blank.get_template("lab.html").render()})
+
+
+def _templates(context: Context, tables: Sequence[Path]) -> Environment:
     words = context.words
     pages = Environment(
         loader=FileSystemLoader(site_folder() / "templates"),
@@ -52,7 +69,7 @@ def render_page(tables: Sequence[Path] = ()) -> str:
     }
     pages.filters["capital"] = capital
     pages.globals |= {
-        "FIGURES": FIGURES,
+        "FIGURES": {name: figure.worded(words) for name, figure in FIGURES.items()},
         "GROUPS": {title: [s.worded(words) for s in group] for title, group in GROUPS.items()},
         "LEADING": [setting.worded(words) for setting in LEADING],
         "SOURCE": SOURCE.worded(words),
@@ -69,6 +86,16 @@ def render_page(tables: Sequence[Path] = ()) -> str:
         "NEW_WORK": work.new_work(EXAMPLE),
         "class_tables": _class_tables(tables),
         "contents": [],
+        "placed": {},
+        "caption": _caption,
+        "LESSON_LIMITS": {
+            "text": lesson.MAX_BYTES,
+            "table": MAX_BYTES,
+            "picture": lesson.MAX_PICTURE_BYTES,
+            "handIn": answers.MAX_BYTES,
+            "handIns": answers.MAX_FILES,
+        },
+        "ANSWERS": {"format": answers.FORMAT, "version": answers.VERSION},
         "at": lambda name, **settings: draw(name, context, **settings).numbers,
         "link": _link,
         "guide_to": lambda name: Guide(name, context),
@@ -77,7 +104,7 @@ def render_page(tables: Sequence[Path] = ()) -> str:
         "only": _only,
         "math": lambda tex: Markup(convert(tex, display="block")),
     }
-    return pages.get_template("page.html").render()
+    return pages
 
 
 def _class_tables(tables: Sequence[Path]) -> dict[str, str]:
@@ -98,7 +125,13 @@ def _link(name: str, **settings: object) -> str:
     _, changes = clean(FIGURES[name].settings, settings)
     if changes:
         raise ValueError(f"a link to {name!r} in the templates is wrong: {' '.join(changes)}")
-    return f"#{name}?" + urlencode({"v": LINK_VERSION, **settings}).lower()
+    return address(name, settings)
+
+
+def _caption(guide: Guide, lead: str, sentences: Sequence[str]) -> Markup:
+    pairs = zip(guide.steps, sentences, strict=True)
+    steps = [Said(step.label, step.settings, step.look, str(said)) for step, said in pairs]
+    return Markup(caption(guide.name, str(lead), steps))
 
 
 def _preview(context: Context, name: str) -> tuple[dict[str, str], list[dict[str, Any]]]:

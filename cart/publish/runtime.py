@@ -22,6 +22,8 @@ EXTRAS = {"tests", "_pyinstaller", "_examples", "conftest.py"}
 # Paths that travel together, since no dry run can try every encoding or every kind of table.
 WHOLE = {
     "encodings/": "tables",
+    "cart/figures/lessons/": "lessons",
+    "cart/worker/lessons": "lessons",
     "cart/data/table": "tables",
     "cart/data/thyroid": "tables",
     "cart/figures/decision/": "tables",

@@ -33,7 +33,8 @@ def tables_for(out: Path, added: Sequence[Path], dropped: Sequence[str]) -> File
         if name not in old:
             present = ", ".join(old) or "none"
             raise BuildError(f"{out} has no table {name} to drop. Its tables: {present}.")
-    kept = {name: unpack(name, old[name]) for name in old if name not in [*new, *dropped]}
+    remedy = "give it again after --data, or name it after --drop-data"
+    kept = {name: unpack(name, old[name], remedy) for name in old if name not in [*new, *dropped]}
     if kept:
         log.info("Keeping from the last build: %s. --drop-data NAME removes one.", ", ".join(kept))
     return kept | new
@@ -41,23 +42,24 @@ def tables_for(out: Path, added: Sequence[Path], dropped: Sequence[str]) -> File
 
 def published(out: Path) -> dict[str, Path]:
     """The name of each table that the site in `out` offers, and the asset that holds it."""
+    assets = published_assets(out)
+    offered = OFFERED.findall(_page(out)) if assets else []
+    return {Path(html.unescape(name)).name: assets[asset] for asset, name in offered}
+
+
+def published_assets(out: Path) -> dict[str, Path]:
+    manifest = MANIFEST.search(_page(out))
+    assets = json.loads(manifest[1])["assets"] if manifest else {}
+    return {name: out / "assets" / Path(asset["url"]).name for name, asset in assets.items()}
+
+
+def _page(out: Path) -> str:
     index = out / "index.html"
-    page = index.read_text("utf-8") if index.is_file() else ""
-    manifest = MANIFEST.search(page)
-    if not manifest:
-        return {}
-    assets = json.loads(manifest[1])["assets"]
-    return {
-        Path(html.unescape(name)).name: out / "assets" / Path(assets[asset]["url"]).name
-        for asset, name in OFFERED.findall(page)
-    }
+    return index.read_text("utf-8") if index.is_file() else ""
 
 
-def unpack(name: str, asset: Path) -> bytes:
+def unpack(name: str, asset: Path, remedy: str) -> bytes:
     try:
         return gzip.decompress(asset.read_bytes())
     except (OSError, EOFError, zlib.error):
-        raise BuildError(
-            f"The site's copy of {name} is missing or damaged: "
-            "give it again after --data, or name it after --drop-data."
-        ) from None
+        raise BuildError(f"The site's copy of {name} is missing or damaged: {remedy}.") from None

@@ -2,14 +2,17 @@
 
 A request names its action in "do". A long job replies with its progress after each slice of
 time, and carries on when it is asked again with the same "job" and "ticket". A figure's job is its
-place in the page, which may hold the same figure twice.
+place in the page, which may hold the same figure twice. A request from a lesson brings the lesson's
+"words", and has tables of its own.
 """
 
+import copy
 import json
+from binascii import crc32
 from collections.abc import Generator
 from functools import partial
 from time import perf_counter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cart.figures import FIGURES
 from cart.figures.context import Context
@@ -18,6 +21,7 @@ from cart.figures.lab.setup import Setup, set_up
 from cart.figures.lab.tables import OpenTable
 from cart.figures.lab.work import Work, read_saved, read_work
 from cart.figures.settings import clean
+from cart.figures.vocabulary import Vocabulary
 from cart.scene import Scene
 from cart.scene.encoding import encode
 from cart.steps import Steps
@@ -26,6 +30,9 @@ from cart.worker.compare import compare_remedies
 from cart.worker.probe import probe
 from cart.worker.results import pins_csv, scene_csv
 from cart.worker.script import script
+
+if TYPE_CHECKING:
+    from cart.worker.lessons import Lessons
 
 SLICE_SECONDS = 0.03
 Json = dict[str, Any]
@@ -41,20 +48,30 @@ class Bridge:
         self.applied: Applied | None = None
         self.cache = BoundedCache()
         self.context = Context(self.cache)
+        self.checksums: dict[str, tuple[str, int]] = {}  # of each table, so as to read it once
+        self.lessons: Lessons | None = None
+        self.for_lesson = copy.copy(self)
+        self.for_lesson.tables, self.for_lesson.checksums = {}, {}
 
     def call(self, request: str, data: bytes | None = None) -> str:
         given = json.loads(request)
-        action, ticket = getattr(self, f"do_{given.pop('do')}"), given.pop("ticket", None)
+        bridge = self
+        if "words" in given:
+            bridge, words = self.for_lesson, given.pop("words")
+            bridge.context = Context(self.cache, Vocabulary(**words)) if words else self.context
+        action, ticket = getattr(bridge, f"do_{given.pop('do')}"), given.pop("ticket", None)
         try:
             reply = action(**given, **({} if data is None else {"data": data}))
             if isinstance(reply, Generator):
                 reply = self._advance(given["job"], ticket, reply)
         except ValueError as error:  # bad input, in words meant for the reader
             reply = {"error": str(error)}
+            if hasattr(error, "mistakes"):  # a lesson's, each with its line
+                reply["mistakes"] = error.mistakes
         return json.dumps(reply, allow_nan=False)
 
     def do_draw(self, job: str, figure: str, settings: Json, work: Json | None = None) -> Job:
-        values, changes = clean(FIGURES[figure].settings, settings)
+        values, changes = clean(FIGURES[figure].worded(self.context.words).settings, settings)
         self.showing[job] = scene = yield from self._scene(figure, values, work)
         return {"scene": encode(scene), "settings": values, "changes": changes}
 
@@ -92,9 +109,16 @@ class Bridge:
         """Open a source's table or, without data, close it. A bad file changes nothing."""
         if data is None:
             self.tables.pop(source, None)
-        else:
+        elif source not in self.tables or self.checksums[source] != (name, crc32(data)):
             self.tables[source] = OpenTable(self.cache, name, data)
+            self.checksums[source] = name, crc32(data)
         return {}
+
+    def do_lesson(self, action: str, **given: Any) -> Any:
+        from cart.worker.lessons import Lessons  # fetched on first use
+
+        self.lessons = self.lessons or Lessons(self.context, self.tables)
+        return getattr(self.lessons, action)(**given)
 
     def do_open(self, data: bytes) -> Json:
         return read_saved(data)

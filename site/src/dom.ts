@@ -63,6 +63,20 @@ export function save(name: string, contents: BlobPart, type: string): void {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
+export function toBase64(bytes: BlobPart): Promise<string> {
+  const reader = new FileReader();
+  reader.readAsDataURL(new Blob([bytes]));
+  return new Promise((resolve) => {
+    reader.onload = () => resolve(String(reader.result).split(",")[1]);
+  });
+}
+
+export async function bytesOf(file: File, limit: number) {
+  if (file.size <= limit) return new Uint8Array(await file.arrayBuffer());
+  const most = limit < 2 ** 20 ? `${limit / 1000} kB` : `${limit / 2 ** 20} MB`;
+  throw new Error(`${file.name} is larger than the limit of ${most}.`);
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,7 +1,7 @@
 // One figure: what the reader does changes its state, and Python makes a scene of that.
 import { messageOf, onAction, one } from "./dom";
 import type { Link } from "./link";
-import type { Scene, Settings } from "./scene";
+import type { Picks, Scene, Settings } from "./scene";
 import { Refusal, type Scheduler } from "./scheduler";
 import { type Choices, differing, FigureState, type Shown } from "./state";
 import { FigureView } from "./view";
@@ -11,6 +11,8 @@ interface Drawn {
   settings: Settings;
   changes: string[];
 }
+
+type Preview = Drawn & { picks?: Picks; hidden?: string[] };
 
 /** Sends "change" when the reader's choices have changed, and "render" after anything has. */
 export class Figure extends EventTarget {
@@ -37,11 +39,11 @@ export class Figure extends EventTarget {
     super();
     this.name = root.dataset.figure ?? "";
     this.id = root.closest("[data-slide]")?.id ?? this.name;
-    const [preview, ...more]: Drawn[] = JSON.parse(
+    const [{ picks = {}, hidden = [], ...preview }, ...more]: Preview[] = JSON.parse(
       one(root, "script[data-preview]").textContent ?? "",
     );
     this.ready = more.length ? [preview, ...more] : [];
-    this.state = new FigureState({ ...preview, revision: 0 });
+    this.state = new FigureState({ ...preview, revision: 0 }, { picks, hidden });
     this.view = new FigureView(root, this.state, {
       set: (changes) => this.set(changes),
       probe: async (plot, [across, up]) => {
@@ -50,7 +52,7 @@ export class Figure extends EventTarget {
       },
     });
     const found = this.view.controls.read();
-    const moved = differing(found, this.state.defaults);
+    const moved = root.closest("[data-lesson]") ? [] : differing(found, this.state.defaults);
     this.movedEarly = Object.fromEntries(moved.map((name) => [name, found[name]]));
     this.view.render(false);
 
@@ -89,15 +91,35 @@ export class Figure extends EventTarget {
 
   /** Start afresh from a link. */
   follow({ settings, picks = {}, hide = [] }: Link): void {
-    const start = { settings: { ...this.state.defaults, ...settings }, picks };
-    this.resume({ start, settings: start.settings, hidden: hide });
+    const { defaults, given } = this.state;
+    const free = Object.entries(settings).filter(([name]) => !given.hidden.includes(name));
+    const start = {
+      settings: { ...defaults, ...Object.fromEntries(free) },
+      picks: given.hidden.includes("table") ? given.picks : { ...given.picks, ...picks },
+    };
+    const hidden = [...new Set([...given.hidden, ...hide])];
+    this.resume({ start, settings: start.settings, hidden });
   }
 
   /** Go back to earlier choices, or to none. */
   resume(choices?: Choices): void {
-    const { defaults } = this.state;
-    const none = { start: { settings: defaults, picks: {} }, settings: defaults, hidden: [] };
-    Object.assign(this.state, choices ?? none);
+    const { defaults, given } = this.state;
+    const start = { settings: defaults, picks: given.picks };
+    Object.assign(this.state, choices ?? { start, settings: defaults, hidden: given.hidden });
+    this.fix({});
+  }
+
+  /** Change what a lesson has fixed, such as a student's seed. Older choices give way to it. */
+  fix(changes: Settings): void {
+    const { state } = this;
+    const fixed = Object.entries({ ...state.defaults, ...changes }).filter(([name]) =>
+      state.given.hidden.includes(name),
+    );
+    const values = Object.fromEntries(fixed);
+    const kept = (old: Settings) => (differing(values, old).length ? { ...old, ...values } : old);
+    const [isUnlinked, defaults] = [state.start.settings === state.defaults, kept(state.defaults)];
+    state.start = { ...state.start, settings: isUnlinked ? defaults : kept(state.start.settings) };
+    Object.assign(state, { defaults, settings: kept(state.settings) });
     this.refresh();
   }
 

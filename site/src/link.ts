@@ -17,7 +17,8 @@ export function parseLink(hash: string): Required<Link> {
   const [id, ...rest] = hash.replace(/^#/, "").split("?");
   const query = new URLSearchParams(rest.join("?"));
   const picks: Picks = {};
-  for (const name of PICKS.filter((name) => id === "lab" && query.has(name))) {
+  const isLab = id === "lab" || query.has("source"); // A lesson's labs have addresses of their own.
+  for (const name of PICKS.filter((name) => isLab && query.has(name))) {
     // A column's name may hold any character, so a list repeats its key and has no separator.
     const values = query.getAll(name).filter(Boolean);
     picks[name] = name === "columns" ? values : values[0];

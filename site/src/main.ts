@@ -4,6 +4,8 @@ import { all } from "./dom";
 import { Figure } from "./figure";
 import { addGuide } from "./guide";
 import { makeLab } from "./lab";
+import { addLessons } from "./lesson";
+import { Desk } from "./lesson/desk";
 import { keepForOffline } from "./offline";
 import { addPlay } from "./play";
 import { Router } from "./router";
@@ -30,13 +32,16 @@ function wakeFigures(): void {
   const awake = new Set([...figures.values()].map(({ root }) => root));
   for (const root of all(document, "[data-figure]")) {
     const isWhole = root.nextSibling || document.readyState !== "loading";
-    if (awake.has(root) || !isWhole) continue;
-    const isLab = root.dataset.figure === "lab";
-    const figure = isLab ? makeLab(root, scheduler) : new Figure(root, scheduler);
-    figures.set(figure.id, figure);
-    figure.addEventListener("change", () => figure.state.status === "error" && bar?.recall());
-    for (const add of [addGuide, addPlay, addSharing]) add(figure);
+    if (!awake.has(root) && isWhole) wake(root, scheduler);
   }
+}
+
+function wake(root: HTMLElement, queue: Scheduler): Figure {
+  const figure = root.dataset.figure === "lab" ? makeLab(root, queue) : new Figure(root, queue);
+  figures.set(figure.id, figure);
+  figure.addEventListener("change", () => figure.state.status === "error" && bar?.recall());
+  for (const add of [addGuide, addPlay, addSharing]) add(figure);
+  return figure;
 }
 
 function start(): void {
@@ -47,6 +52,7 @@ function start(): void {
   python.start();
   const router = new Router(figures);
   addSlides(router);
+  addLessons(new Desk(router, scheduler, wake));
   router.start();
 }
 

@@ -1,6 +1,7 @@
-// The address decides what is on screen: the article, the lab, one slide, or one embedded figure.
+// The address decides what is on screen: the article, the lab, a lesson, a slide, or one figure.
 import { all, scrollToShow } from "./dom";
 import type { Figure } from "./figure";
+import { lessonOf } from "./lesson/page";
 import { formatLink, type Link, parseLink } from "./link";
 import { Visit } from "./visit";
 
@@ -11,6 +12,9 @@ const RECORD_MS = 250;
 /** Sends "show" when the place or the mode has changed. */
 export class Router extends EventTarget {
   place = { id: "", mode: "" };
+  /** What must happen before a place can be shown, if it is in a lesson that is not yet open. */
+  awaited: (id: string) => Promise<void> | undefined = () => undefined;
+  private waiting?: Promise<void>;
   private readonly visit = new Visit();
   /** The address of a link in the page that has just been clicked. */
   private clicked = "";
@@ -25,18 +29,34 @@ export class Router extends EventTarget {
   }
 
   start(): void {
-    const { figures, entries } = this.visit.memory;
-    for (const [id, choices] of Object.entries(figures)) {
-      if (choices) this.figures.get(id)?.resume(choices);
-    }
-    const isFirst = !entries.length;
+    const [own, isFirst] = [[...this.figures.values()], !this.visit.memory.entries.length];
+    for (const figure of own) this.recall(figure);
     this.arrive();
     if (isFirst && !this.place.id) this.rememberScroll(); // The reader may have begun already.
-    for (const figure of this.figures.values()) {
-      figure.addEventListener("change", () => this.remember(figure));
-      this.visit.memory.figures[figure.id] = figure.state.choices;
-      figure.begin();
+    for (const figure of own) this.watch(figure);
+  }
+
+  /** Take on a lesson's figures. What was chosen for one is forgotten if its line has changed. */
+  adopt(figures: Figure[]): void {
+    for (const figure of figures) {
+      this.visit.expect(figure.id, figure.root.dataset.key ?? "");
+      this.recall(figure);
+      this.watch(figure);
     }
+  }
+
+  release(figures: Figure[]): void {
+    for (const figure of figures) {
+      figure.scheduler.cancel(figure.id);
+      this.figures.delete(figure.id);
+    }
+  }
+
+  /** Go to a place as a link would. */
+  go(id: string): void {
+    this.rememberScroll();
+    if (location.hash !== `#${id}`) history.pushState(null, "", `#${id}`);
+    this.arrive();
   }
 
   /** Show another place without adding to the history. */
@@ -52,10 +72,28 @@ export class Router extends EventTarget {
     this.visit.arrive();
   }
 
+  private recall(figure: Figure): void {
+    const choices = this.visit.memory.figures[figure.id];
+    if (choices) figure.resume(choices);
+  }
+
+  private watch(figure: Figure): void {
+    figure.addEventListener("change", () => figure.root.isConnected && this.remember(figure));
+    this.visit.memory.figures[figure.id] = figure.state.choices;
+    figure.begin();
+  }
+
   private arrive(): void {
     const link = parseLink(location.hash);
+    const waiting = this.awaited(link.id);
+    this.waiting = waiting;
+    if (waiting) {
+      this.show(link.id, "");
+      waiting.then(() => this.waiting === waiting && this.arrive());
+      return;
+    }
     const figure = this.figures.get(link.id);
-    const [wasLab, inPage] = [page.dataset.view === "lab", this.clicked === location.hash];
+    const [wasAway, inPage] = [page.dataset.view !== "article", this.clicked === location.hash];
     const isLink = Object.keys({ ...link.settings, ...link.picks }).length + link.hide.length > 0;
     const returning = this.visit.arrive();
     const { scroll, choices } = this.visit.entry;
@@ -74,7 +112,7 @@ export class Router extends EventTarget {
     const move = () => {
       if (returning) scrollTo(0, scroll);
       else if (link.id === "lab" || this.place.mode) scrollTo(0, 0);
-      else if (wasLab && link.id === "top") scrollTo(0, articleScroll);
+      else if (wasAway && link.id === "top") scrollTo(0, articleScroll);
       else if (target) scrollToShow(target);
       this.rememberScroll();
     };
@@ -86,15 +124,17 @@ export class Router extends EventTarget {
     const sections = all(document, "[data-slide]");
     const alone = ["present", "embed"].includes(mode) && sections.some((s) => s.id === id);
     this.place = { id, mode: alone ? mode : "" };
-    page.dataset.view = id === "lab" ? "lab" : "article";
+    page.dataset.view = id === "lab" ? "lab" : lessonOf(id) ? "lesson" : "article";
     page.dataset.mode = this.place.mode;
     for (const section of sections) section.classList.toggle("current", section.id === id);
     this.dispatchEvent(new Event("show"));
   }
 
   private rememberScroll(): void {
+    if (this.waiting) return;
     this.visit.entry.scroll = scrollY;
-    if (this.place.id !== "lab" && !this.place.mode) this.visit.memory.articleScroll = scrollY;
+    const isReading = page.dataset.view === "article" && !this.place.mode;
+    if (isReading) this.visit.memory.articleScroll = scrollY;
   }
 
   private remember(figure: Figure): void {
@@ -111,6 +151,7 @@ export class Router extends EventTarget {
 
   /** Keep the address in step with what is on screen. */
   private record(): void {
+    if (this.waiting) return;
     const figure = this.figures.get(this.place.id);
     this.visit.entry.choices = figure?.state.choices;
     const link = figure?.state.choices ? figure.link() : { settings: {} };

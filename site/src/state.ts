@@ -18,17 +18,23 @@ export interface Choices {
 }
 
 export class FigureState implements Choices {
-  readonly defaults: Settings;
+  /** The figure's own, or those that a lesson gave it. */
+  defaults: Settings;
   start: Choices["start"];
   settings: Settings;
-  hidden: string[] = [];
+  hidden: string[];
   status: "preview" | "busy" | "live" | "error" = "preview";
   /** Counts changes to whatever a scene depends on besides its settings, such as a drawing. */
   revision = 0;
 
-  constructor(public shown: Shown) {
+  constructor(
+    public shown: Shown,
+    /** What a lesson has chosen and hidden. No address undoes it. */
+    readonly given: { picks: Picks; hidden: string[] },
+  ) {
     this.defaults = this.settings = shown.settings;
-    this.start = { settings: shown.settings, picks: {} };
+    this.start = { settings: shown.settings, picks: given.picks };
+    this.hidden = given.hidden;
   }
 
   /** Whether the scene on show is that of the present settings. */

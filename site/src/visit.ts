@@ -12,12 +12,14 @@ export interface Entry {
 interface Memory {
   entries: Entry[];
   figures: Record<string, Choices | undefined>;
+  /** What a lesson had at each place when those choices were made. */
+  keys: Record<string, string>;
   articleScroll: number;
 }
 
 export class Visit {
   private readonly key: string = history.state?.visit ?? `rare-class-visit:${Math.random()}`;
-  readonly memory: Memory = { entries: [], figures: {}, articleScroll: 0 };
+  readonly memory: Memory = { entries: [], figures: {}, keys: {}, articleScroll: 0 };
   entry: Entry = { hash: "", scroll: 0 };
 
   constructor() {
@@ -37,6 +39,14 @@ export class Visit {
     this.entry = returning ? known : { hash: location.hash, scroll: 0 };
     if (!returning) this.memory.entries.push(this.entry);
     return returning;
+  }
+
+  /** Forget the choices at a place, if they were for another figure than this. */
+  expect(id: string, key: string): void {
+    const { figures, keys, entries } = this.memory;
+    if (keys[id] === key) return;
+    [keys[id], figures[id]] = [key, undefined];
+    for (const entry of entries) if (entry.hash.split("?")[0] === `#${id}`) delete entry.choices;
   }
 
   /** Change the address without adding to the history. */

@@ -17,6 +17,7 @@ from cart.cli import main
 from cart.publish import build as building
 from cart.publish import downloads, output, packages, pages, tools
 from cart.publish.tools import BuildError, read_files
+from tests.lessons import fraud_files
 from tests.support import ROOT
 
 BLANK_PAGE = "<html><head><!--head--></head><body></body></html>"
@@ -25,6 +26,12 @@ BLANK_PAGE = "<html><head><!--head--></head><body></body></html>"
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
     monkeypatch.setenv("CART_LAB_CACHE", str(tmp_path / "cache"))
+
+
+def leave_blank(monkeypatch, html=BLANK_PAGE):
+    """Build without the costly drawing of the article and its lessons."""
+    monkeypatch.setattr(building, "render_page", lambda *_: pages.Page(html, {}))
+    monkeypatch.setattr(building, "plans", lambda site: [])
 
 
 def assets(page):
@@ -60,13 +67,14 @@ def test_each_file_is_in_one_pack_and_rare_ones_wait(dist):
     assert pack["encodings/cp1251.pyc"] == pack["charset_normalizer/api.pyc"] == "tables"
     assert pack["numpy/fft/__init__.pyc"] == pack["sqlite3/__init__.pyc"] == "editor"
     assert pack["dateutil/parser/__init__.pyc"] == pack["decimal.pyc"] == "tables"
+    assert pack["markdown_it/main.pyc"] == pack["cart/figures/lessons/page.pyc"] == "lessons"
     assert pack["python_calamine/__init__.pyc"] == "workbooks"
     assert not any(path.startswith(("cart/publish", "cart/cli")) for path in pack)
     assert not any(path.endswith(".py") for path in pack)
 
 
 def test_both_forms_carry_the_teachers_tables_and_the_same_runtime(dist, tmp_path, monkeypatch):
-    monkeypatch.setattr(building, "render_page", lambda tables: BLANK_PAGE)
+    leave_blank(monkeypatch)
     tables = [tmp_path / "a.csv", tmp_path / "b.csv"]
     for table in tables:
         table.write_text(f"x,{table.stem}\n1,0\n2,1\n")
@@ -80,6 +88,7 @@ def test_a_site_keeps_its_tables_until_they_are_dropped(dist, tmp_path, monkeypa
     # The real templates say which tables a site has, so only the costly drawing is shared.
     drawn = functools.cache(pages.draw)
     monkeypatch.setattr(pages, "draw", lambda name, _, **settings: drawn(name, **settings))
+    monkeypatch.setattr(building, "plans", lambda site: [])
     out = tmp_path / "out"
 
     def table(name, rows):
@@ -108,6 +117,29 @@ def test_a_site_keeps_its_tables_until_they_are_dropped(dist, tmp_path, monkeypa
         building.build(out)
 
 
+def test_a_site_keeps_its_lesson_until_it_is_dropped(dist, tmp_path, monkeypatch, capsys):
+    leave_blank(monkeypatch)
+    (lesson, table), out = fraud_files(tmp_path), tmp_path / "out"
+
+    def rebuild(*arguments):
+        assert main(["build", "--out", str(out), *map(str, arguments)]) == 0
+        return assets(out / "offline.html")
+
+    built, rows = rebuild("--lesson", lesson), table.read_bytes()
+    page = json.loads(built["lesson"])
+    assert built[page["files"]["payments.csv"]] == rows
+    assert "98%" in lesson.read_text("utf-8") and b"98%" not in built["lesson"]
+    table.unlink()
+    assert rebuild() == built
+
+    assert main(["build", "--out", str(out), "--lesson", str(lesson)]) == 1
+    assert "fraud.md, line 48: There is no file" in one_line(capsys)
+    assert assets(out / "offline.html") == built
+    assert not any(
+        name.startswith("lesson-") or name == "lesson" for name in rebuild("--drop-lesson")
+    )
+
+
 def test_the_styles_suit_safari_16(dist):
     styles = re.search("<style>(.*?)</style>", (dist / "index.html").read_text("utf-8"), re.S)[1]
     rules = re.sub(r"@(media|supports|container|layer|keyframes)[^{]*\{", "", styles)
@@ -116,11 +148,12 @@ def test_the_styles_suit_safari_16(dist):
 
 
 def test_a_rebuild_runs_neither_pip_nor_npm(dist, tmp_path, monkeypatch):
-    monkeypatch.setattr(building, "render_page", lambda tables: BLANK_PAGE)
+    leave_blank(monkeypatch)
     for module in (downloads, packages):
         monkeypatch.setattr(module, "run", lambda *command, **_: pytest.fail(f"Ran {command}"))
     building.build(tmp_path)
-    assert assets(tmp_path / "index.html") == assets(dist / "index.html")
+    again, first = (assets(folder / "index.html") for folder in (tmp_path, dist))
+    assert all(again[name] == first[name] for name in ("core", "core-cart", "python.js"))
 
 
 @pytest.mark.parametrize("file", ["licences.txt", "offline.html"])
@@ -195,7 +228,7 @@ def test_a_rebuild_removes_only_its_own_old_files(tmp_path):
 def test_a_failed_build_leaves_the_last_one(dist, tmp_path, monkeypatch, capsys):
     before = {"index.html": b"good"}
     output.write_site(tmp_path, before)
-    monkeypatch.setattr(building, "render_page", lambda tables: "<p>no marker</p>")
+    leave_blank(monkeypatch, "<p>no marker</p>")
     assert main(["build", "--out", str(tmp_path)]) == 1
     assert "<!--head-->" in one_line(capsys)
     assert main(["build", "--out", str(tmp_path), "--data", "absent.csv"]) == 1

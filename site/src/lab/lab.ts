@@ -24,9 +24,11 @@ export class Lab extends Figure {
   constructor(root: HTMLElement, scheduler: Scheduler) {
     super(root, scheduler);
     const code = one<HTMLTextAreaElement>(root, "textarea[name=code]").defaultValue;
-    this.empty = { strokes: [], picks: {}, pinned: [], code, table: null };
+    const given = this.state.given.picks;
+    const picks = Object.keys(given).length ? { [this.source]: given } : {};
+    this.empty = { strokes: [], picks, pinned: [], code, table: null };
     this.space = { work: this.empty, undo: [], redo: [], comparison: null };
-    this.storage = new Storage(this.empty);
+    this.storage = new Storage(this.empty, root.dataset.keptAs);
     this.supply = new Supply(scheduler);
     this.restored = this.restore();
   }

@@ -1,5 +1,5 @@
 // The whole lab as one file. Opening one never runs its code. See docs/formats.md.
-import { onAction, one, save } from "../dom";
+import { onAction, one, save, toBase64 } from "../dom";
 import { fromBase64, type Settings } from "../scene";
 import type { Lab } from "./lab";
 import { newTable } from "./storage";
@@ -8,14 +8,6 @@ import type { Work } from "./work";
 interface Saved extends Omit<Work, "table"> {
   settings: Settings;
   table?: { name: string; base64: string } | null;
-}
-
-function toBase64(bytes: BlobPart): Promise<string> {
-  const reader = new FileReader();
-  reader.readAsDataURL(new Blob([bytes]));
-  return new Promise((resolve) => {
-    reader.onload = () => resolve(String(reader.result).split(",")[1]);
-  });
 }
 
 const pickerOf = (lab: Lab) => one<HTMLInputElement>(lab.root, "input[name=saved]");

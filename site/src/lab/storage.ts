@@ -17,7 +17,6 @@ export interface Kept extends Workspace {
 
 // Two copies of the site on one host each keep their own work.
 const PLACE = `rare-class:${location.pathname.replace(/index\.html$/, "")}`;
-const [RECORD, TABLE, TAB] = ["work:", "table:", "tab"].map((kind) => `${PLACE}:2:${kind}`);
 const FORMAT_1 = ["settings", "strokes", "picks", "pinned", "code", "table"];
 /** Leftovers wait this long, in case a tab that needs them is still open. */
 const GRACE_MS = 30 * 24 * 3600 * 1000;
@@ -37,9 +36,16 @@ export class Storage {
   private readonly tables = new Map<string, Bytes>();
   private readonly unwritten = new Set<string>();
 
-  constructor(private readonly empty: Work) {
+  private readonly key: Record<"record" | "table" | "tab", string>;
+
+  /** Each lab of a lesson has a `place` of its own. */
+  constructor(
+    private readonly empty: Work,
+    private readonly place = PLACE,
+  ) {
+    this.key = { record: `${place}:2:work:`, table: `${place}:2:table:`, tab: `${place}:2:tab` };
     try {
-      this.tab = JSON.parse(sessionStorage.getItem(TAB) ?? "");
+      this.tab = JSON.parse(sessionStorage.getItem(this.key.tab) ?? "");
     } catch {
       // A new tab.
     }
@@ -70,7 +76,7 @@ export class Storage {
   async write(workspace: Workspace, settings: Settings, isEdit: boolean): Promise<void> {
     let { lineage } = this;
     if (!this.tab.isOwn) {
-      this.tab = { key: RECORD + newId(), isOwn: true };
+      this.tab = { key: this.key.record + newId(), isOwn: true };
       this.noteTab(false);
       lineage = { ...lineage, ancestors: [...new Set([...lineage.ancestors, lineage.revision])] };
     }
@@ -81,7 +87,7 @@ export class Storage {
     // Apart, so that a table too large for the browser does not take the rest with it.
     await Promise.all([
       set(this.tab.key, record),
-      ...tables.map((id) => set(TABLE + id, this.tables.get(id))),
+      ...tables.map((id) => set(this.key.table + id, this.tables.get(id))),
     ]);
   }
 
@@ -99,7 +105,7 @@ export class Storage {
   }
 
   async bytesOf({ id, name }: TableFile): Promise<Bytes> {
-    const bytes = this.tables.get(id) ?? (await get<Bytes>(TABLE + id));
+    const bytes = this.tables.get(id) ?? (await get<Bytes>(this.key.table + id));
     if (!bytes) throw new Error(`This browser no longer holds ${name}. Open the file again.`);
     return bytes;
   }
@@ -107,19 +113,19 @@ export class Storage {
   async deleteAll(): Promise<void> {
     this.tables.clear();
     this.lineage = { revision: newId(), ancestors: [], edited: 0 };
-    await delMany(await keysOf(`${PLACE}:`));
+    await delMany(await keysOf(`${this.place}:`));
   }
 
   private noteTab(isOwn: boolean): void {
     try {
-      sessionStorage.setItem(TAB, JSON.stringify({ key: this.tab.key, isOwn }));
+      sessionStorage.setItem(this.key.tab, JSON.stringify({ key: this.tab.key, isOwn }));
     } catch {
       // Each load then counts as a new tab.
     }
   }
 
   private async records(): Promise<[string, Kept][]> {
-    const names = await keysOf(RECORD);
+    const names = await keysOf(this.key.record);
     const records = await getMany<Kept>(names);
     return names
       .flatMap((name, i): [string, Kept][] => (records[i] ? [[name, records[i]]] : []))
@@ -128,7 +134,7 @@ export class Storage {
 
   /** Format 1 had one lab for all tabs, with each part under a key of its own. */
   private async migrate(): Promise<void> {
-    const names = FORMAT_1.map((part) => `${PLACE}:1:${part}`);
+    const names = FORMAT_1.map((part) => `${this.place}:1:${part}`);
     const values = await getMany(names);
     const parts = FORMAT_1.map((part, i) => [part, values[i]]).filter(([, v]) => v !== undefined);
     if (!parts.length) return;
@@ -137,8 +143,8 @@ export class Storage {
     const work = { ...this.empty, ...rest, table: table ? { id, name: table.name } : null };
     const lineage = { revision: id, ancestors: [], edited: 0, written: Date.now() };
     const record: Kept = { work, undo: [], redo: [], comparison: null, settings, ...lineage };
-    const entries: [string, unknown][] = [[RECORD + id, record]];
-    await setMany(table ? [...entries, [TABLE + id, table.bytes]] : entries);
+    const entries: [string, unknown][] = [[this.key.record + id, record]];
+    await setMany(table ? [...entries, [this.key.table + id, table.bytes]] : entries);
     await delMany(names);
   }
 
@@ -150,10 +156,11 @@ export class Storage {
       return isCovered && key !== mine && Date.now() - written > GRACE_MS;
     });
     const used = records.flatMap(([, { work, undo, redo }]) =>
-      [{ work }, ...undo, ...redo].map((step) => TABLE + step.work?.table?.id),
+      [{ work }, ...undo, ...redo].map((step) => this.key.table + step.work?.table?.id),
     );
-    const unused = (await keysOf(TABLE)).filter(
-      (key) => !used.includes(key) && Date.now() - parseInt(key.slice(TABLE.length), 10) > 60_000,
+    const unused = (await keysOf(this.key.table)).filter(
+      (key) =>
+        !used.includes(key) && Date.now() - parseInt(key.slice(this.key.table.length), 10) > 60_000,
     );
     await delMany([...spare.map(([key]) => key), ...unused]);
   }

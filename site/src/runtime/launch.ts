@@ -1,12 +1,13 @@
 // A script of its own, run before the article is parsed, so that Python starts meanwhile.
 // python.ts and assets.ts reach it through the global `runtime`.
 import { announce, checkBrowser } from "./browser";
-import { manifest, readAsset } from "./downloads";
+import { download, manifest, readAsset } from "./downloads";
 import { Session } from "./session";
 
 function launch() {
   const start = () => new Session();
-  return { first: start(), start, readAsset, serviceWorker: manifest.serviceWorker };
+  const [assets, { serviceWorker }] = [Object.keys(manifest.assets), manifest];
+  return { first: start(), start, assets, download, readAsset, serviceWorker };
 }
 
 declare global {

@@ -2,7 +2,7 @@
 import type { Session, Status } from "./session";
 
 export type { Status };
-export type Pack = "tables" | "editor";
+export type Pack = "tables" | "editor" | "lessons";
 
 export class Python {
   private session?: Session;
@@ -25,8 +25,8 @@ export class Python {
    * it did so itself. After a rejection, either can be tried again.
    */
   async load(pack: Pack): Promise<void> {
-    // The editor's pack is what the others leave over, so it is whole only beside them.
-    const packs = pack === "editor" ? ["tables", "editor"] : [pack];
+    // Each of the others builds on that of tables.
+    const packs = [...new Set(["tables", pack])];
     const session = await this.running();
     await Promise.all(packs.map(session.install, session));
   }
