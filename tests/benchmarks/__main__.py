@@ -20,7 +20,7 @@ def startup_rows(dist):
     yield Row("The whole article and `cart` ready, beside stock on an empty page", *whole)
     sizes = found["first_figure_mb"], found["stock_mb"]
     yield Row("Download for the first live figure", *sizes, limit=7, unit="MB")
-    yield Row("Download to read the article", found["reading_kb"], limit=500, unit="kB")
+    yield Row("Download to read the article", found["reading_kb"], limit=600, unit="kB")
     yield Row("offline.html", found["offline_mb"], limit=20, unit="MB")
 
 

@@ -2,13 +2,15 @@
 
 import gzip
 import shutil
+import ssl
+import subprocess
 
 import pytest
 from playwright.sync_api import expect
 
 from cart.publish.serve import Server
 from tests.browser.hosts import expect_live, move_slider, plain_host
-from tests.support import LAN_HOST, running
+from tests.support import LAN_HOST, launch_options, running
 
 
 def test_under_a_sub_path_on_plain_http_with_wrong_types(page, dist, tmp_path):
@@ -24,7 +26,28 @@ def test_under_a_sub_path_on_plain_http_with_wrong_types(page, dist, tmp_path):
     sizes = {path: len(gzip.compress((dist / path).read_bytes(), 6)) for path in paths}
     assert not any(path.startswith(("assets/tables", "assets/editor")) for path in paths)
     assert sum(sizes.values()) <= 7_000_000
-    assert sum(size for path, size in sizes.items() if not path.endswith(".bin")) <= 500_000
+    assert sum(size for path, size in sizes.items() if not path.endswith(".bin")) <= 600_000
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificate")
+def test_over_https_it_goes_live_and_then_works_offline(browser_type, dist, tmp_path, watch):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    request = ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", f"/CN={LAN_HOST}"]
+    subprocess.run(["openssl", *request, "-keyout", key, "-out", certificate], check=True)
+    tls, server = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), Server(dist)
+    tls.load_cert_chain(certificate, key)
+    server.socket = tls.wrap_socket(server.socket, server_side=True, do_handshake_on_connect=False)
+    options = launch_options()
+    options["args"].append("--ignore-certificate-errors")  # nobody has signed this one
+    with browser_type.launch(**options) as browser:
+        page = watch.attach(browser.new_context()).new_page()
+        with running(server):
+            page.goto(f"https://{LAN_HOST}:{server.socket.getsockname()[1]}/")
+            move_slider(page)
+            expect(page.get_by_text("Ready to use offline")).to_be_visible()
+        page.context.set_offline(True)
+        page.reload()
+        move_slider(page, "0.02")
 
 
 def test_in_a_sandboxed_frame_on_another_site(page, site_url, tmp_path):

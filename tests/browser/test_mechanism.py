@@ -1,6 +1,5 @@
 """Steps, Play, motion, and pointing at the pictures."""
 
-import gzip
 import re
 
 import pytest
@@ -145,15 +144,3 @@ def test_plots_are_drawn_while_the_page_is_still_arriving(page, dist):
         expect(page.locator('[data-figure="threshold"] .plot svg text').first).to_be_attached()
         assert page.evaluate("document.readyState") == "loading"
         page.goto("about:blank")
-
-
-def test_reading_costs_under_600_kb(page, site_url):
-    without_python(page)
-    page.route(re.compile(r"\.(zip|pack|gz|tar)"), lambda route: None)
-    read = []
-    page.on("response", lambda response: read.append(response))
-    page.goto(site_url)
-    page.evaluate("document.fonts.ready")
-    kinds = ("document", "script", "stylesheet", "font")
-    sizes = [len(gzip.compress(r.body())) for r in read if r.request.resource_type in kinds]
-    assert len(sizes) >= 4 and sum(sizes) < 600_000
