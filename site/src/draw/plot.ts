@@ -171,6 +171,7 @@ export class PlotView {
       to.drawImage(crowd, 0, 0, this.box.width, this.box.height);
     };
     const step = () => {
+      if (!this.box.width) return this.drawn.clear(); // It has been hidden on its way.
       const share = (performance.now() - began) / MOTION_MS;
       this.placed = way && share < 1 ? way(share) : end;
       this.paint(this.over, frame, spill, (to) => {
