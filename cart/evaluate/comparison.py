@@ -15,7 +15,7 @@ from cart.evaluate.dataset import MAX_ROWS, Dataset, Role
 from cart.evaluate.decision import Costs
 from cart.evaluate.estimates import Blocks
 from cart.evaluate.experiment import Pipeline
-from cart.evaluate.jobs import run_folds
+from cart.evaluate.jobs import Queue, run_folds
 from cart.evaluate.measures import Measures
 from cart.evaluate.remedies import REMEDIES, Remedy, as_remedy
 from cart.evaluate.report import TUNING_GOALS, Comparison
@@ -46,7 +46,7 @@ def compare_steps(
     groups: Role = None,
     time: Role = None,
     giveaways: Sequence[str] = (),
-    workers: int = 1,
+    workers: int | Queue = 1,
     watch: Callable[[str, Fold], object] = lambda label, fold: None,
 ) -> Steps[Comparison]:
     """Compare the remedies on the same folds, yielding progress from 0 to 1.
@@ -93,7 +93,7 @@ def compare_steps(
 
     # Fold by fold, so that progress is even although some remedies cost more than others.
     jobs = [(split, pipeline) for split in splits for pipeline in pipelines]
-    done = yield from run_folds(data, jobs, goal, whole("workers", workers), report)
+    done = yield from run_folds(data, jobs, goal, workers, report)
     line, *forests = (done[i :: len(pipelines)] for i in range(len(pipelines)))
 
     tested = Pooled.of(line)

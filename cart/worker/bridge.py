@@ -13,7 +13,9 @@ from collections.abc import Generator
 from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
 
+from cart.evaluate.jobs import Queue
 from cart.figures import FIGURES
 from cart.figures.context import Context
 from cart.figures.lab.own import Applied, CodeError, apply_code
@@ -25,6 +27,7 @@ from cart.figures.vocabulary import Vocabulary
 from cart.scene import Scene
 from cart.scene.encoding import encode
 from cart.steps import Steps
+from cart.worker import pool
 from cart.worker.cache import BoundedCache
 from cart.worker.compare import compare_remedies
 from cart.worker.probe import probe
@@ -43,6 +46,7 @@ class Bridge:
     def __init__(self) -> None:
         self.jobs: dict[str, tuple[int, Job]] = {}
         self.so_far: dict[str, str] = {}  # what a job has newly to show, before it ends
+        self.queues: WeakValueDictionary[str, Queue] = WeakValueDictionary()  # of running jobs
         self.showing: dict[str, Scene] = {}
         self.tables: dict[str, OpenTable] = {}
         self.applied: Applied | None = None
@@ -81,7 +85,20 @@ class Bridge:
 
     def do_compare(self, job: str, settings: Json, work: Json, goal: str = "g_mean") -> Job:
         show = partial(self.so_far.__setitem__, job)
-        return (yield from compare_remedies(self.context, *self._setup(settings, work), goal, show))
+        values, setup = self._setup(settings, work)
+        self.queues[job] = queue = Queue()
+        return (yield from compare_remedies(self.context, values, setup, goal, show, queue))
+
+    def do_lend(self, job: str) -> Json:
+        return pool.lend(self.queues[job]) if job in self.queues else {}
+
+    def do_work(self, task: str) -> Json:
+        return pool.work(task)
+
+    def do_deliver(self, job: str, number: int, fold: str) -> Json:
+        if job in self.queues:
+            pool.deliver(self.queues[job], number, fold)
+        return {}
 
     def do_decide(self, job: str, settings: Json, work: Json, wanted: str, **given: Any) -> Job:
         from cart.worker.decide import Decider  # it comes with the table reader

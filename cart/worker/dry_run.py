@@ -45,3 +45,5 @@ def dry_run(pack: str) -> None:
             ask("decide", settings=quick, work=work, wanted=wanted)
         ask("decide", settings=quick, work=work, wanted="decided_cell", cell="tp", place=0)
     ask("compare", settings=settings, work=work)
+    if pack == "tables":
+        ask("work", task=bridge.do_lend("compare")["task"])

@@ -13,13 +13,16 @@ from cart.scene import Axis, Chip, Panel, Scene
 from cart.scene.formats import decimal
 from cart.steps import Steps
 
+METRIC = metric_choice("g_mean", "recall", "precision", "brier", "average_precision")
+
 
 @figure(
-    metric_choice("g_mean", "recall", "precision", "brier", "average_precision"),
+    METRIC,
     CUT,
     TREES.but(default=20, low=5, high=50, step=5),
     shows=[fold_steps],
     reads_tables=True,
+    ahead=[{"metric": metric, "cut": cut} for metric in METRIC.options for cut in CUT.options],
 )
 def real(context: Context, metric: str, cut: str, trees: int, seed: int) -> Steps[Scene]:
     """Cross-validate every remedy on the thyroid table, as `cart-lab compare` does."""

@@ -1,5 +1,6 @@
 // "Compare all remedies": a long job that the lab's sliders can overtake.
-import { all, messageOf, onAction, one, patch, save } from "../dom";
+import { all, messageOf, onAction, one, patch, save, scrollToShow } from "../dom";
+import { Pool } from "../pool";
 import type { Lab } from "./lab";
 import type { Comparison } from "./work";
 
@@ -8,7 +9,7 @@ export function addCompare(lab: Lab): void {
   const root = one(lab.root, '[data-control="compare"]');
   const bar = one<HTMLProgressElement>(root, "progress");
   /** The run under way, if there is one, and its folds so far. */
-  let running: { html?: string } | undefined;
+  let running: { html?: string; pool: Pool } | undefined;
 
   function render(): void {
     const { comparison } = lab.space;
@@ -27,6 +28,7 @@ export function addCompare(lab: Lab): void {
   }
 
   function end(message: string): void {
+    running?.pool.end();
     running = undefined;
     scheduler.cancel("compare");
     one(root, "[role=status]").textContent = message;
@@ -35,7 +37,7 @@ export function addCompare(lab: Lab): void {
 
   onAction(root, "compare", async () => {
     end("Comparing…");
-    const run: typeof running = {};
+    const run: typeof running = { pool: new Pool(scheduler, "compare") };
     running = run;
     bar.value = 0;
     render();
@@ -52,6 +54,7 @@ export function addCompare(lab: Lab): void {
       wanted: () => true,
       progress: (share, html) => {
         bar.value = share;
+        run.pool.consider(share);
         if (!html) return;
         run.html = html;
         render();
@@ -68,7 +71,7 @@ export function addCompare(lab: Lab): void {
     const settings = (target as Element).closest<HTMLElement>("[data-opens]")?.dataset.opens;
     if (!settings) return;
     lab.edit({ label: "opening a compared model", settings: JSON.parse(settings) });
-    one(lab.root, ".bench").scrollIntoView({ block: "start" });
+    scrollToShow(one(lab.root, ".bench"));
   });
   lab.addEventListener("render", render);
   lab.addEventListener("restart", () => running && end("Cancelled, as Python was restarted."));
