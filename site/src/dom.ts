@@ -22,7 +22,10 @@ export function scrollToShow(element: Element, block: "start" | "nearest" = "sta
   const { top, bottom } = element.getBoundingClientRect();
   const above = top - Number.parseFloat(getComputedStyle(element).scrollMarginTop);
   const below = Math.max(0, bottom - innerHeight);
-  scrollBy(0, block === "start" ? above : Math.min(above, below));
+  (element.closest("[data-fit] .current") ?? window).scrollBy(
+    0,
+    block === "start" ? above : Math.min(above, below),
+  );
 }
 
 const patched = new WeakMap<Element, string>();

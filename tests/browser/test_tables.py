@@ -67,3 +67,22 @@ def test_the_comparison_leads_with_its_verdict_and_a_row_opens_in_the_lab(page, 
     expect(chart).to_contain_text("Higher is better")
     lab.press("undo").live()
     expect(page).to_have_url(re.compile("strategy=rus"))
+
+
+def test_a_long_comparison_gets_a_helper_that_ends_with_it(page, site_url):
+    page.add_init_script(
+        """Object.defineProperty(navigator, "hardwareConcurrency", {value: 2});
+        const post = Worker.prototype.postMessage;
+        Worker.prototype.postMessage = function (order) {
+            window.helped ||= order.request?.includes('"do":"deliver"');
+            post.call(this, order);
+        };"""
+    )
+    lab = FigureOnPage(page, "lab").visit(site_url, "?source=thyroid")
+    assert len(page.workers) == 1
+    with page.expect_worker() as started:
+        lab.press("compare")
+    page.wait_for_function("() => window.helped")
+    with started.value.expect_event("close"):
+        lab.press("cancel")
+    assert lab.set(threshold=0.5).chips()["recall"] > 0

@@ -1,5 +1,5 @@
 // The decision on a table. It is worked out once it is in view, and follows every change.
-import { messageOf, onAction, one, patch, save } from "../dom";
+import { messageOf, onAction, one, patch, save, scrollToShow } from "../dom";
 import type { Lab } from "./lab";
 import { Question } from "./question";
 
@@ -50,7 +50,7 @@ export function addDecision(lab: Lab): void {
   });
   onAction(root, "adopt", () => {
     lab.set({ threshold: threshold ?? 0.5 });
-    one(lab.root, '[data-step="result"]').scrollIntoView();
+    scrollToShow(one(lab.root, '[data-step="result"]'));
   });
   for (const [action, [wanted, file, type]] of Object.entries(FILES)) {
     onAction(root, action, async () => {

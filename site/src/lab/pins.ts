@@ -1,5 +1,5 @@
 // Pinned runs: adding, removing, restoring and exporting them.
-import { onAction, one, save } from "../dom";
+import { onAction, one, save, scrollToShow } from "../dom";
 import type { Lab } from "./lab";
 import { type Pin, pinsOf } from "./work";
 
@@ -42,7 +42,7 @@ export function addPins(lab: Lab): void {
       work,
       settings: { ...lab.state.defaults, ...settings },
     });
-    one(lab.root, '[data-step="result"]').scrollIntoView();
+    scrollToShow(one(lab.root, '[data-step="result"]'));
     if ((await lab.current()).scene.extras.rows !== rows) {
       throw new Error(
         "The run’s settings are back, but these are not the rows that it was made on.",

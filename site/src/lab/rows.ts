@@ -1,5 +1,5 @@
 // A cell of a confusion matrix opens its rows, and a row shows why it got its score.
-import { all, one, patch } from "../dom";
+import { all, one, patch, scrollToShow } from "../dom";
 import { ONLY_SHOWN } from "./decision";
 import type { Lab } from "./lab";
 import { Question } from "./question";
@@ -20,7 +20,7 @@ function addList(lab: Lab, step: HTMLElement, wanted: string, ignored: string[])
       if (!justOpened) return;
       justOpened = false;
       root.focus({ preventScroll: true });
-      root.scrollIntoView({ block: "nearest" });
+      scrollToShow(root, "nearest");
     },
   });
 

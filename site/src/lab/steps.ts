@@ -1,5 +1,5 @@
 // A table leads through four steps, one below the other: target, check, result and decision.
-import { all, one } from "../dom";
+import { all, one, scrollToShow } from "../dom";
 import type { Lab } from "./lab";
 
 export function addSteps(lab: Lab): void {
@@ -38,7 +38,7 @@ export function addSteps(lab: Lab): void {
     const step = button && stepOf(button);
     if (!step) return;
     visited = button;
-    step.scrollIntoView();
+    scrollToShow(step);
     step.focus({ preventScroll: true });
     point();
   });

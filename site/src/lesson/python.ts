@@ -12,7 +12,8 @@ export function inLesson(scheduler: Scheduler, words: object | null, place: stri
   // A tool's job has one name in every lab, so here it takes its lab's too.
   const named = (job: string) => (job.startsWith(place) ? job : `${place} ${job}`);
   return Object.assign(Object.create(scheduler), {
-    ask: (request: object, data?: Uint8Array) => scheduler.ask({ ...request, words }, data),
+    ask: (request: { job?: string }, data?: Uint8Array) =>
+      scheduler.ask({ ...request, job: request.job && named(request.job), words }, data),
     submit: (name: string, job: Job<unknown>) =>
       scheduler.submit(named(name), { ...job, request: { ...job.request, words } }),
     cancel: (name: string) => scheduler.cancel(named(name)),
