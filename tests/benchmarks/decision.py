@@ -54,7 +54,7 @@ def native_rows():
         return RandomForestClassifier(50, **options)
 
     def theirs(seed, threads):
-        TunedThresholdClassifierCV(forest(seed, threads), scoring=gain, refit=False).fit(X, y)
+        TunedThresholdClassifierCV(forest(seed, threads), scoring=gain).fit(X, y)
 
     yield versus(f"A decision with importance, beside a tuned threshold: {size}", ours, theirs, 3)
     study, decision = ours(0)
