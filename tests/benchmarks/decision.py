@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.inspection import permutation_importance
 from sklearn.metrics import make_scorer
@@ -26,6 +26,7 @@ from tests.browser.pages import FigureOnPage
 from tests.support import launch_options, running
 
 SIZES = [(10_000, 6), (100_000, 20), (5000, 150)]
+PATIENCE_MS = 600_000
 COSTS = Costs(50, 1)
 FOREST = Pipeline(trees=50, depth=20, leaf=5, max_features="sqrt")
 
@@ -108,6 +109,7 @@ def page_rows(page, url, data, size):
 
 
 def rows(dist):
+    expect.set_options(timeout=PATIENCE_MS)
     yield from native_rows()
     with (
         tempfile.TemporaryDirectory() as scratch,
@@ -122,5 +124,5 @@ def rows(dist):
                 f"cart-lab decide: {size}", "decide", file, "--miss=50", "--false-alarm=1"
             )
             with browser.new_context(service_workers="block") as context:
-                context.set_default_timeout(600_000)
+                context.set_default_timeout(PATIENCE_MS)
                 yield from page_rows(context.new_page(), server.url, data, size)
