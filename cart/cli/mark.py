@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
         table = watched("Marking", mark_all(marker, files))
     sys.stdout.flush()
     sys.stdout.buffer.write(csv(table).encode(errors="replace"))
-    for name, *_, remarks in table:
+    for name, _, remarks, *_ in table:
         if remarks.startswith(DAMAGED):
             print(f"cart-lab: {name!r} is damaged, and was not marked.", file=sys.stderr)
     return 0

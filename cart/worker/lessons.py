@@ -9,8 +9,7 @@ from cart.figures.lessons.answers import MAX_FILES, student_seed
 from cart.figures.lessons.marking import Marker, Row, unread
 from cart.figures.lessons.page import lesson_page
 from cart.figures.lessons.reading import decode, read_lesson
-from cart.scene import markup
-from cart.scene.formats import readable
+from cart.figures.lessons.sheet import marks_html
 from cart.steps import Steps, part
 from cart.worker.results import BYTE_ORDER_MARK, as_text, csv_lines
 
@@ -46,9 +45,8 @@ class Lessons:
     def mark(self, job: str, text: str) -> Steps[Json]:
         marker = Marker(self.context, read_lesson(_encoded(text)), self.tables)
         table = yield from mark_all(marker, list(self.handed))
-        cells = [[c if isinstance(c, str) else readable(c, 4) for c in row] for row in table]
         return {
-            "html": markup.table(cells, "Marks", "wide"),
+            "html": marks_html(table),
             "csv": BYTE_ORDER_MARK + csv(table),
             "lacksKeys": any(task.key and task.key.value is None for task in marker.tasks),
         }

@@ -57,6 +57,7 @@ def test_format_1_opens_whole():
     )
     assert f'data-sets="{stepped["id"]}"' in made["html"]
     assert lab["preview"]["picks"] == {"target": "fraud", "columns": ["amount", "distance"]}
+    assert "Fraudulent" in lab["preview"]["scene"]["html"]["legend"]
     assert {"source", "fn", "seed", "table", "editor"} <= set(lab["preview"]["hidden"])
     assert not {"threshold", "strategy", "trees"} & set(lab["preview"]["hidden"])
     assert re.search(r"data-right> Recall<", made["html"]) and "data-notes><p>Ask" in made["html"]

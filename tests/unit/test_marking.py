@@ -118,6 +118,12 @@ def test_fresh_rows_show_who_tuned_to_the_test_rows(mark, tmp_path):
     assert np.mean(tuned) > np.mean(untuned) + 0.05
 
 
+def test_equal_settings_get_equal_marks_whatever_the_students_seed(mark):
+    one, other = mark(answers("s1"), answers("s2"))
+    assert one["task 4 payoff seen"] != other["task 4 payoff seen"]
+    assert one["task 4 payoff on fresh rows"] == other["task 4 payoff on fresh rows"]
+
+
 def test_a_saved_lab_answers_the_lessons_lab(mark):
     given = {"prevalence": 0.05, "rows": 400, "trees": 5, "threshold": 0.1}
     drawn = saved_lab(**given, drawn=True) | {"strokes": [[["positive", 1, 1]]]}

@@ -22,11 +22,12 @@ from cart.figures.lab.settings import (
     SETTINGS,
     unused,
 )
-from cart.figures.lab.setup import Undecided, fingerprint, set_up
+from cart.figures.lab.setup import Setup, Undecided, fingerprint, set_up
 from cart.figures.lab.tables import Ranked
 from cart.figures.lab.work import Work
 from cart.figures.maps import View, class_points, map_legend, points, training_points
 from cart.figures.registry import figure
+from cart.figures.vocabulary import BELLS, Vocabulary
 from cart.metrics import Payoffs, interval
 from cart.metrics.confusion import CELLS
 from cart.scene import Chip, Mark, Panel, Plot, Scene, markup
@@ -68,11 +69,11 @@ def lab(context: Context, work: Work = NO_WORK, **settings: Any) -> Steps[Scene]
             else "Press Run: your code, as it now stands, has not been applied to these rows."
         )
         panels = [Panel("Training rows", plot, name="map"), *_pins(work, [])]
-        legend = map_legend(plot, setup.classes)
+        legend = map_legend(plot, _classes(setup, words))
         return Scene(panels, note, legend=legend, notes=[note], extras=extras)
 
     result = yield from run(cache, setup.source, setup.pipeline)
-    threshold, classes = settings["threshold"], setup.classes
+    threshold, classes = settings["threshold"], _classes(setup, words)
     reliability, score_chips = cache.call(_whatever_the_threshold, result)
     own = setup.applied if settings["strategy"] == "own" else None
     marks = cache.call(_own_points, own, setup.view) if own else None
@@ -108,6 +109,12 @@ def lab(context: Context, work: Work = NO_WORK, **settings: Any) -> Steps[Scene]
         about=setup.about | ({"code": work.code} if own else {}),
         extras=extras | {"pin": pins.pin(pins.name(settings, setup), result, chips)},
     )
+
+
+def _classes(setup: Setup, words: Vocabulary) -> tuple[str, str]:
+    """A lesson's words stand in for labels that say nothing, such as 1 and 0."""
+    is_bare = setup.classes[0].lower() in ("1", "true", "yes")
+    return words.classes if is_bare and words != BELLS else setup.classes
 
 
 def _pins(work: Work, chips: list[Chip]) -> list[Panel]:

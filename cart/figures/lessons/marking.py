@@ -61,7 +61,7 @@ class Marker:
         if self.lab_task and not self.lab_task.number and (not tasks or any(map(_has_lab, rows))):
             tasks.append(self.lab_task)
         names = [f"{_label(task)} {name}" for task in tasks for name in _columns(task)]
-        header = ["file", "student", *names, "remarks"]
+        header = ["file", "student", "remarks", *names]
         counts = Counter(same_name(str(row.get("student", ""))) for row in rows)
         lines: list[list[str | float]] = [list(header)]
         for row in rows:
@@ -101,8 +101,9 @@ class Marker:
         if figure and task.goal:
             if answer.lab is None:
                 raise ValueError("It has no lab.")
-            start, seed = work_of(figure, self.tables), figure.settings["seed"]
-            found = yield from lab_result(self.context, figure, task.goal, start, seed, answer.lab)
+            start = work_of(figure, self.tables)
+            alike = "seed" in figure.hidden and not self.lesson.seeds_by_student
+            found = yield from lab_result(self.context, figure, task.goal, start, answer.lab, alike)
             drop = None if found.seen is None or found.fresh is None else found.seen - found.fresh
             kept = f"no: {'; '.join(found.broken)}" if found.broken else "yes"
             numbers = map(_rounded, (found.seen, found.fresh, drop))

@@ -66,7 +66,7 @@ def _about(task: Task, lesson: Lesson) -> Json:
     figure = task.figure and task.figure.id
     seeded = bool(figure and lesson.seeds_by_student)
     about = {"number": task.number, "question": task.question, "kind": task.kind}
-    return about | {"figure": figure, "seeded": seeded}
+    return about | {"figure": figure, "goal": task.goal, "seeded": seeded}
 
 
 def _aim(goal: str, lab: Placed) -> str:
@@ -124,7 +124,10 @@ class _Page:
             for option, is_right in options
         )
         right = "; ".join(plain(option).rstrip(".") for option, is_right in options if is_right)
-        answer = (f"<p><b>{escape(right)}.</b></p>" if right else "") + prose.html(explanation)
+        answer = prose.html(explanation)
+        if right:
+            rest = answer.removeprefix("<p>") if answer.startswith("<p>") else f"</p>{answer}"
+            answer = f"<p><b>{escape(right)}.</b> {rest}"
         reveal = f"<details data-reveal><summary>Reveal</summary>{answer}</details>"
         ballot = f"<fieldset><legend>{prose.words(question)}</legend>{labels}</fieldset>"
         return ballot + (reveal if answer else "")

@@ -1,11 +1,11 @@
 """What a student's lab settings are worth: on the rows that they saw, and on fresh ones."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from statistics import fmean
 from typing import Any, NamedTuple
 
-import numpy as np
-
+from cart.data.splits import Split
 from cart.evaluate import Cache, Sample, Source, run
 from cart.evaluate.sources import Holdout
 from cart.figures.context import Context
@@ -21,6 +21,7 @@ from cart.metrics import Confusion, Payoffs
 from cart.metrics.confusion import CELLS
 from cart.steps import Steps
 
+Sources = Callable[[Sample | TableRows], list[Source]]
 REPEATS = 5
 FRESH_SEEDS = [int(SEED.high) + 1 + i for i in range(REPEATS)]  # which no control can reach
 
@@ -35,15 +36,16 @@ class Result(NamedTuple):
 
 
 def lab_result(
-    context: Context, figure: Placed, goal: str, start: Work, seed: int, lab: Mapping[str, Any]
+    context: Context, figure: Placed, goal: str, start: Work, lab: Mapping[str, Any], alike: bool
 ) -> Steps[Result]:
-    """`lab` is from the student's file, and `seed` is theirs. Raises ValueError if it is damaged.
+    """`lab` is from the student's file. Raises ValueError if it is damaged.
 
     The fresh result puts back whatever the lesson fixed, so that breaking a rule gains nothing.
+    `alike` says that every student had the same seed.
     """
     if not isinstance(lab.get("settings"), dict):
         raise ValueError("Its “settings” cannot be read.")
-    wanted: dict[str, Any] = figure.settings | {"seed": seed}
+    wanted = figure.settings
     settings, changes = clean(FIGURES["lab"].settings, wanted | lab["settings"])
     if changes:
         raise ValueError(changes[0].rpartition(", so it is")[0] + ".")
@@ -66,9 +68,9 @@ def lab_result(
     result = Result(", ".join(chosen) or "as it started", settings["seed"], broken, None, None)
     if settings["strategy"] == "own":
         return result._replace(remark="It uses the student’s own code, which is never run.")
-    fresh = yield from _worth(context, fair_settings, fair, goal, is_fresh=True)
+    fresh = yield from _worth(context, fair_settings, fair, goal, partial(_fresh, alike))
     try:
-        seen = yield from _worth(context, settings, theirs, goal, is_fresh=False)
+        seen = yield from _worth(context, settings, theirs, goal, lambda rows: [rows])
     except ValueError:  # such as a table that only the student has
         return result._replace(fresh=fresh, remark="The rows that it used cannot be made again.")
     return result._replace(seen=seen, fresh=fresh)
@@ -92,10 +94,10 @@ def _told(value: object) -> str:
 
 
 def _worth(
-    context: Context, settings: Mapping[str, Any], work: Work, goal: str, is_fresh: bool
+    context: Context, settings: Mapping[str, Any], work: Work, goal: str, sources: Sources
 ) -> Steps[float]:
     setup, calls = set_up(context, settings, work), []
-    for source in _fresh(setup.source) if is_fresh else [setup.source]:
+    for source in sources(setup.source):
         result = yield from run(context.cache, source, setup.pipeline)
         calls.append(result.test.calls(settings["threshold"]))
         yield 0
@@ -104,26 +106,34 @@ def _worth(
     return float(payoffs.expected(pooled) if goal == "payoff" else getattr(pooled, goal))
 
 
-def _fresh(source: Sample | TableRows) -> list[Source]:
+def _fresh(alike: bool, source: Sample | TableRows) -> list[Source]:
+    """The same for every student, so that equal settings get equal marks."""
     if isinstance(source, Sample):
         return [source._replace(seed=seed) for seed in FRESH_SEEDS]
-    return [_Fold(source, i) for i in range(len(_folds(source)))]
+    rows = source if alike else source._replace(seed=FRESH_SEEDS[0])
+    return [_Fold(rows, alike, i) for i in range(len(_folds(rows, alike)))]
 
 
-def _folds(rows: TableRows) -> list[tuple[Any, Any]]:
-    """A table has no more rows to give, but the lab never tested on its training rows."""
+def _folds(rows: TableRows, alike: bool) -> list[Split]:
+    """A table has no more rows to give, but the lab never tested on its training rows.
+
+    Where each student had other training rows, all that they share is the whole table.
+    """
     data = rows.dataset()
+    if not alike:
+        return data.folds(REPEATS)
     train, _ = data.split(TEST_SHARE)
     folds = data.splitter.subset(train).folds(data.y[train], REPEATS, rows.seed)
-    return [(train[kept], np.asarray(train[tested])) for kept, tested in folds]
+    return [(train[kept], train[tested]) for kept, tested in folds]
 
 
 class _Fold(NamedTuple):
     rows: TableRows
+    alike: bool
     number: int
 
     def holdout(self, cache: Cache) -> Holdout:
         return cache.call(_Fold._holdout, self, cache)
 
     def _holdout(self, cache: Cache) -> Holdout:
-        return self.rows.dataset().ready(cache.call(_folds, self.rows)[self.number])
+        return self.rows.dataset().ready(cache.call(_folds, self.rows, self.alike)[self.number])

@@ -35,6 +35,8 @@ export class Desk extends EventTarget {
   draft?: drafts.Draft;
   files: Files = {};
   mistakes: Mistake[] = [];
+  /** Whether files that were just dropped are being read. */
+  isReceiving = false;
   private opening?: Promise<void>;
   private turn = 0;
   private leaving = new AbortController();
@@ -177,7 +179,7 @@ export class Desk extends EventTarget {
     const draft = found ?? drafts.newDraft("lesson.md", await readText("starter.md"));
     if (this.draft) return; // One was dropped meanwhile.
     Object.assign(this, { draft, files });
-    if (!found) this.dispatchEvent(new Event("blank"));
+    if (!found && !this.isReceiving) this.dispatchEvent(new Event("blank"));
   }
 
   private async show(turn: number, page: LessonPage, files: Files, text: string): Promise<void> {

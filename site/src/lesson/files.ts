@@ -25,6 +25,7 @@ export function addFiles(desk: Desk, marks: Marks): void {
   async function take(given: File[]): Promise<void> {
     const lessons = given.filter(isLesson);
     if (lessons.length > 1) throw new Error("Open one lesson at a time.");
+    if (!lessons.length && !desk.open && !desk.mistakes.length) await desk.settled();
     let text = desk.shownDraft?.text ?? desk.open?.text ?? "";
     if (lessons.length) {
       const bytes = await bytesOf(lessons[0], limits.text);
@@ -68,9 +69,10 @@ export function addFiles(desk: Desk, marks: Marks): void {
       if (!given.length || !isOurs) return;
       event.preventDefault();
       event.stopImmediatePropagation(); // The lab would read it as a table.
-      if (!lessonOf(id)) desk.router.go("lesson");
+      desk.isReceiving = true;
+      if (!lessonOf(id)) desk.router.go(desk.place || "lesson");
       scrollTo(0, 0);
-      desk.attempt(() => take(given));
+      desk.attempt(() => take(given)).then(() => Object.assign(desk, { isReceiving: false }));
     },
     true,
   );

@@ -32,6 +32,7 @@ export function addLessons(desk: Desk): void {
     if (!desk.open) return;
     addAnswers(desk, desk.open);
     addPhrases(desk.open);
+    addGoals(desk.open);
     one(root, "[data-action=notes]").hidden = !desk.open.article.querySelector("[data-notes]");
     one(root, "[data-action=pick-answers]").hidden = !(
       desk.open.page.tasks.length || desk.open.figures.some(({ name }) => name === "lab")
@@ -48,6 +49,22 @@ export function addLessons(desk: Desk): void {
   else allDrafts().then((kept) => kept.length && tab.removeAttribute("hidden"));
   if (document.documentElement.dataset.opens && !location.hash) {
     history.replaceState(history.state, "", "#lesson");
+  }
+}
+
+/** The number that a task is about stands at the top of its lab. */
+function addGoals({ page, figures }: Open): void {
+  for (const { figure, goal } of page.tasks) {
+    const lab = figures.find(({ id }) => id === figure);
+    if (!lab || !goal) continue;
+    const output = Object.assign(document.createElement("p"), { className: "goal" });
+    one(lab.root, ".lab-top").prepend(output);
+    const render = () => {
+      const parts = all(lab.root, `[data-metric=${goal}] :is(.chip-label, b)`).slice(0, 2);
+      output.replaceChildren(...parts.map((part) => part.cloneNode(true)));
+    };
+    lab.addEventListener("render", render);
+    render();
   }
 }
 

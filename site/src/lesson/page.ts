@@ -9,6 +9,8 @@ export interface Task {
   question: string;
   kind: "text" | "number" | "lab";
   figure: string | null;
+  /** The number in its lab to make as high as possible. */
+  goal: string | null;
   /** Whether the student's name sets its figure's seed. */
   seeded: boolean;
 }
