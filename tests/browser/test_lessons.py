@@ -90,7 +90,7 @@ def test_a_lesson_is_written_handed_out_presented_answered_and_marked(page, dist
     drop(page, *sorted(tmp_path.glob("*.json")))
     expect(page.locator("[data-keyless]")).to_be_visible()
     drop(page, lesson)
-    expect(page.locator("[data-marks] thead")).to_contain_text("task 2 right")
+    expect(page.get_by_role("columnheader", name="right")).to_have_count(2)
     expect(page.locator("[data-marks]")).to_contain_text("<b>Luck</b>")
     *rows, torn = marks(download(page, "Save as CSV", tmp_path / "marks.csv").read_text("utf-8"))
     assert {r["student"]: float(r["task 4 payoff seen"]) for r in rows} == pytest.approx(

@@ -29,8 +29,7 @@ from cart.figures.lessons.syntax import plain
 from cart.figures.vocabulary import gap_fillers
 from cart.scene import Scene
 from cart.scene.encoding import encode
-from cart.scene.formats import exact, readable
-from cart.scene.markup import OUTCOMES
+from cart.scene.formats import readable
 from cart.steps import Steps, part
 
 Json = dict[str, Any]
@@ -69,9 +68,8 @@ def _about(task: Task, lesson: Lesson) -> Json:
     return about | {"figure": figure, "goal": task.goal, "seeded": seeded}
 
 
-def _aim(goal: str, lab: Placed) -> str:
-    stakes = ", ".join(f"{word} {exact(lab.settings[cell])}" for cell, word in OUTCOMES.items())
-    result = f"payoff per case ({stakes})" if goal == "payoff" else LABELS[goal]
+def _aim(goal: str) -> str:
+    result = "payoff per case" if goal == "payoff" else LABELS[goal]
     return f"The goal is the highest {result}. Your answer is the lab below, as you leave it."
 
 
@@ -138,8 +136,8 @@ class _Page:
         field = f'<textarea data-answer rows="4" {named} placeholder="Your answer"></textarea>'
         if task.key:
             field = f'<input type="text" data-answer {named} placeholder="A number">'
-        if task.goal and task.figure:
-            field = f'<p class="hint">{_aim(task.goal, task.figure)}</p>'
+        if task.goal:
+            field = f'<p class="hint">{_aim(task.goal)}</p>'
         title = f'<b class="label">Task {task.number}</b>'
         body = f'{title}{prose.html(task.text)}<div class="fields">{field}</div>'
         return f'<div class="task" data-task="{task.number}">{body}</div>'

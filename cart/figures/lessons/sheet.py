@@ -18,7 +18,7 @@ def marks_html(table: Sequence[Sequence[Cell]]) -> str:
     groups = [(task, len(list(run))) for task, run in groupby(task for task, _ in names)]
     top = "".join(f'<th scope="colgroup" colspan="{n}">{task.title()}</th>' for task, n in groups)
     columns = "".join(
-        f'<th scope="col" style="min-width:{_width(rows, j)}ch">{escape(name)}</th>'
+        f'<th scope="col" style="min-width:{_width(name, rows, j)}ch">{escape(name)}</th>'
         for j, (_, name) in enumerate(names, 3)
     )
     body = "".join(
@@ -35,9 +35,10 @@ def _text(cell: Cell) -> str:
     return readable(cell, 4) if isinstance(cell, float) else str(cell)
 
 
-def _width(rows: list[list[str]], column: int) -> int:
+def _width(name: str, rows: list[list[str]], column: int) -> int:
     """Enough for its longest cell to take two lines or so."""
-    return min(max((len(row[column]) // 2 for row in rows), default=0) + 4, WIDEST)
+    texts = [name, *(row[column] for row in rows)]
+    return min(max(map(len, texts)) // 2 + 3, WIDEST)
 
 
 def _cell(text: str) -> str:
