@@ -33,11 +33,11 @@ def split_rows(seed: int) -> Rows:
 
 
 @figure(
-    Slider("cuts", "Cuts that the tree has made", 0, 0, 7),
+    Slider("cuts", "Cuts made", 0, 0, 7),
     Choice("axis", "Your cut is by", "x", {"x": "{x}", "y": "{y}"}),
     Slider("cut", "At", 4.0, 0, SIDE, 0.05),
     Slider("weight", "Weight of a {positive} {case}", 1, 1, 20),
-    Slider("depth", "Greatest depth", 3, 1, 3),
+    Slider("depth", "Depth limit", 3, 1, 3),
     shows=[gini, gini_gain, grow],
 )
 def split(
@@ -189,11 +189,9 @@ def _gain_chart(
         Mark("points", "handle", *yours, key="gain"),
     ]
     marks.append(charts.rule_at(yours[0], up, "handle thin"))
-    for name, style, gain in zip((words.x, words.y), styles, gains, strict=True):
-        style = "handle strong above" if style == "handle" else "muted above"
-        marks.append(
-            Mark(
-                "text", style, STOPS[gain.argmax()], gain.max() + up.high / 25, text=[f"by {name}"]
-            )
-        )
+    peaks = STOPS[gains.argmax(axis=1)]
+    sides = ("before", "after") if peaks[0] <= peaks[1] else ("after", "before")  # back to back
+    for j, name in enumerate((words.x, words.y)):
+        style = f"{'handle strong' if j == column else 'muted'} {sides[j]} above"
+        marks.append(Mark("text", style, peaks[j], gains[j].max(), text=[f"by {name}"]))
     return Plot(Axis("", 0, SIDE), up, marks, aspect=3.4)
