@@ -24,19 +24,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from cart.evaluate import Cache  # The other commands need not wait for the figures.
+    # The other commands need not wait for the figures.
     from cart.figures.context import Context
     from cart.figures.lessons.answers import MAX_BYTES
     from cart.figures.lessons.marking import DAMAGED, Marker
     from cart.publish.lessons import LessonFile, mistakes_in
+    from cart.worker.cache import BoundedCache
     from cart.worker.lessons import csv, mark_all
 
-    context = Context(Cache())
+    cache = BoundedCache()
+    cache.serve("mark", afresh=True)
     source = LessonFile.at(args.lesson, {path.name: path.read_bytes() for path in args.data})
     files = [(str(path), _read(path, MAX_BYTES)) for given in args.files for path in _within(given)]
     with mistakes_in(source.name):
-        marker = Marker(context, source.lesson, source.open_tables(context.cache))
-        table = watched("Marking", mark_all(marker, files))
+        marker = Marker(Context(cache), source.lesson, source.open_tables(cache))
+        table = watched("Marking", mark_all(cache, marker, files))
     sys.stdout.flush()
     sys.stdout.buffer.write(csv(table).encode(errors="replace"))
     for name, _, remarks, *_ in table:

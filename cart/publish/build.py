@@ -11,7 +11,15 @@ from cart.figures.context import Context
 
 from .bundle import bundle
 from .downloads import site_folder
-from .forms import LICENCES_FILE, SINGLE_FILE, compress, hosted_folder, single_file, single_page
+from .forms import (
+    BLANK,
+    LICENCES_FILE,
+    SINGLE_FILE,
+    compress,
+    hosted_folder,
+    single_file,
+    single_page,
+)
 from .lessons import lesson_for, plans
 from .licences import licences
 from .output import check_output, write_site
@@ -47,14 +55,13 @@ def build(
         assets |= runtime.result()
     notice = licences(site, json.loads(scripts["packages.json"]))
     blank = single_page(page, scripts, notice)
-    assets["page.html"] = blank
+    assets[BLANK] = blank
     assets["figures.json"] = json.dumps(figures).encode()
     assets["starter.md"] = (site / "lessons" / "starter.md").read_bytes()
     assets["python.js"] = scripts["worker.js"]
     assets["codemirror.js"] = scripts["codemirror.js"]
     assets = {name: compress(contents) for name, contents in assets.items()}
 
-    single = single_file(blank, assets)
-    files = hosted_folder(page, scripts, assets, single) | {SINGLE_FILE: single}
+    files = hosted_folder(page, scripts, assets) | {SINGLE_FILE: single_file(blank, assets)}
     files[LICENCES_FILE] = notice.encode()
     write_site(out, files)

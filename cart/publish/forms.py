@@ -11,8 +11,9 @@ from .tools import BuildError, Files, cached, digest
 
 HEAD = "<!--head-->"
 LICENCES = "<!--licences-->"
-MANIFEST = "<!--manifest-->"  # site/src/lesson/copy.ts fills it too
+MANIFEST = "<!--manifest-->"  # the page and its service worker fill it too
 SERVICE_WORKER = "sw.js"
+BLANK = "page.html"  # the asset that is the single file without its assets
 SINGLE_FILE = "offline.html"
 LICENCES_FILE = "licences.txt"
 LICENCES_TITLE = "Licences of the software and fonts in this page"
@@ -33,23 +34,20 @@ def compress(contents: bytes) -> bytes:
     return (cached("gzip", digest({"": contents}), make) / "data").read_bytes()
 
 
-def hosted_folder(page: str, bundle: Files, assets: Files, single: bytes) -> Files:
+def hosted_folder(page: str, bundle: Files, assets: Files) -> Files:
     """index.html, its service worker and the gzipped `assets`, each named by its contents.
 
-    The service worker can remake the `single` file from its shell, which lacks only the assets.
+    The service worker can remake the single file, from the blank one among them.
     """
     # Some hosts unzip a .gz file on its way, but all of them leave .bin alone.
     urls = {name: f"assets/{name}.{digest({name: data})}.bin" for name, data in assets.items()}
     files = {name: data for name, data in bundle.items() if name.startswith("assets/")}
     files |= {urls[name]: data for name, data in assets.items()}
-    for name, data in assets.items():
-        single = single.replace(f'"{data_address(data)}"'.encode(), f'"kept:{urls[name]}"'.encode())
-    shell = f"assets/shell.{digest({'': single})}.bin"
-    files[shell] = zlib.compress(single, wbits=31)
     version = digest({**bundle, **files, "page": page.encode()})
     manifest = {"version": version, "serviceWorker": SERVICE_WORKER, "singleFile": SINGLE_FILE}
     hashes = {name: integrity(data) for name, data in files.items()}
-    site = {"version": version, "files": hashes, "shell": shell}
+    kept = listing(assets, {name: f"kept:{url}" for name, url in urls.items()}, {})
+    site = {"version": version, "files": hashes, "blank": urls[BLANK], "manifest": kept}
     top = policy(bundle, "'self' ") + launcher(bundle, listing(assets, urls, manifest))
     page = page.replace(LICENCES, f'<p><a href="{LICENCES_FILE}">{LICENCES_TITLE}</a></p>', 1)
     return files | {

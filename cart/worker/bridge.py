@@ -134,7 +134,7 @@ class Bridge:
     def do_lesson(self, action: str, **given: Any) -> Any:
         from cart.worker.lessons import Lessons  # fetched on first use
 
-        self.lessons = self.lessons or Lessons(self.context, self.tables)
+        self.lessons = self.lessons or Lessons(self.cache, self.tables)
         return getattr(self.lessons, action)(**given)
 
     def do_open(self, data: bytes) -> Json:

@@ -11,6 +11,7 @@ from cart.figures.lessons.page import lesson_page
 from cart.figures.lessons.reading import decode, read_lesson
 from cart.figures.lessons.sheet import marks_html
 from cart.steps import Steps, part
+from cart.worker.cache import BoundedCache
 from cart.worker.results import BYTE_ORDER_MARK, as_text, csv_lines
 
 Json = dict[str, Any]
@@ -19,8 +20,8 @@ Json = dict[str, Any]
 class Lessons:
     """Each public method answers the request of that name."""
 
-    def __init__(self, context: Context, tables: Mapping[str, OpenTable]) -> None:
-        self.context, self.tables = context, tables
+    def __init__(self, cache: BoundedCache, tables: Mapping[str, OpenTable]) -> None:
+        self.cache, self.context, self.tables = cache, Context(cache), tables
         self.handed: list[tuple[str, bytes | str]] = []
 
     def text(self, data: bytes) -> Json:
@@ -44,7 +45,7 @@ class Lessons:
 
     def mark(self, job: str, text: str) -> Steps[Json]:
         marker = Marker(self.context, read_lesson(_encoded(text)), self.tables)
-        table = yield from mark_all(marker, list(self.handed))
+        table = yield from mark_all(self.cache, marker, list(self.handed))
         return {
             "html": marks_html(table),
             "csv": BYTE_ORDER_MARK + csv(table),
@@ -56,7 +57,9 @@ def _encoded(text: str) -> bytes:
     return text.encode(errors="replace")
 
 
-def mark_all(marker: Marker, files: list[tuple[str, bytes | str]]) -> Steps[list[list[Any]]]:
+def mark_all(
+    cache: BoundedCache, marker: Marker, files: list[tuple[str, bytes | str]]
+) -> Steps[list[list[Any]]]:
     """Each file is its name with its contents, or with why those cannot be had."""
     if len(files) > MAX_FILES:
         raise ValueError(f"These are {len(files):,} files; the limit is {MAX_FILES:,}.")
@@ -64,6 +67,7 @@ def mark_all(marker: Marker, files: list[tuple[str, bytes | str]]) -> Steps[list
     rows: list[Row] = []
     for i, (name, data) in enumerate(files):
         done = i / len(files)
+        cache.serve(cache.user, afresh=True)  # or a whole class's models would be held at once
         if isinstance(data, str):
             rows.append(unread(name, data))
         else:

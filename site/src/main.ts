@@ -16,11 +16,13 @@ import { addSlides } from "./slides";
 import { StatusBar } from "./status";
 
 let bar: StatusBar | undefined;
+let desk: Desk | undefined;
 const figures = new Map<string, Figure>();
 const python = new Python((status) => {
   scheduler.setStatus(status.state);
   if (!bar?.show(status)) return;
   if (status.state === "ready") keepForOffline();
+  if (status.state === "ready") desk?.resume();
   for (const figure of figures.values()) {
     if (status.state === "failed") figure.pythonFailed();
     if (status.state === "loading") figure.restarted();
@@ -52,7 +54,8 @@ function start(): void {
   python.start();
   const router = new Router(figures);
   addSlides(router);
-  addLessons(new Desk(router, scheduler, wake));
+  desk = new Desk(router, scheduler, wake);
+  addLessons(desk);
   router.start();
 }
 

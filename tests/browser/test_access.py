@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from cart.figures import draw
 from cart.publish.downloads import site_folder
 from tests.browser.pages import FigureOnPage
+from tests.lessons import DROP, FRAUD, fraud_files, to_drop
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 
@@ -31,6 +32,15 @@ def test_axe_finds_nothing(page, site_url, scheme):
     expect(lab.root.locator("[data-why]")).to_be_visible()
     assert violations(page) == []
     lab.press("link")
+    assert violations(page) == []
+
+
+def test_axe_finds_nothing_in_a_lesson(page, site_url, tmp_path):
+    page.goto(f"{site_url}#lesson")
+    page.evaluate(DROP, to_drop(*fraud_files(tmp_path), FRAUD.with_name("answers-1.json")))
+    expect(page.locator("[data-marks]")).to_be_visible()
+    for action in ("edit", "notes"):
+        page.locator(f'[data-action="{action}"]').click()
     assert violations(page) == []
 
 

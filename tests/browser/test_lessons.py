@@ -204,6 +204,14 @@ def test_a_mistake_loses_nothing_and_nor_does_another_lesson(page, site_url, tmp
     expect(area).to_have_value(typed)
 
 
+def test_a_draft_opens_once_python_has_been_tried_again(page, site_url, watch):
+    watch.allow("net::ERR_FAILED")
+    page.route("**/python.wasm*", lambda route: route.abort(), times=1)
+    page.goto(f"{site_url}#lesson")
+    page.locator("[data-runtime]").get_by_role("button", name="Try again").click()
+    expect(title(page)).to_have_text("My lesson")
+
+
 def test_the_link_dialogs_line_makes_the_same_lab_in_a_lesson(page, site_url, tmp_path):
     _, table = fraud_files(tmp_path)
     lab = FigureOnPage(page, "lab").visit(site_url)

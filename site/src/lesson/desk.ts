@@ -126,6 +126,11 @@ export class Desk extends EventTarget {
     }
   }
 
+  /** Python is back, so a draft that could not be laid out without it now can. */
+  resume(): void {
+    if (!this.opening && this.shownDraft?.text !== this.open?.text) this.refresh();
+  }
+
   /** The lesson on show, once that is the draft as it stands. */
   async settled(): Promise<Open> {
     await this.opening;

@@ -4,7 +4,12 @@
 declare const self: ServiceWorkerGlobalScope;
 
 /** Written above this script by the build. `files` maps each path to its integrity hash. */
-declare const SITE: { version: string; files: Record<string, string>; shell: string };
+declare const SITE: {
+  version: string;
+  files: Record<string, string>;
+  blank: string;
+  manifest: string;
+};
 
 const PAGE_SECONDS = 4;
 
@@ -55,8 +60,9 @@ async function newest(request: Request): Promise<Response> {
 /** offline.html holds the same assets as this cache, so only the shell around them is kept. */
 async function singleFile(): Promise<Response> {
   const cache = await caches.open(current);
-  const packed = (await cache.match(SITE.shell))?.body;
-  const shell = await new Response(packed?.pipeThrough(new DecompressionStream("gzip"))).text();
+  const packed = (await cache.match(SITE.blank))?.body;
+  const blank = await new Response(packed?.pipeThrough(new DecompressionStream("gzip"))).text();
+  const shell = blank.replace("<!--manifest-->", () => SITE.manifest);
   const parts = shell.split(/kept:(assets\/[^"]+)/).map(async (part, i) => {
     const asset = i % 2 ? await cache.match(part) : undefined;
     return asset ? dataAddress(await asset.arrayBuffer()) : part;
