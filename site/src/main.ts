@@ -18,6 +18,8 @@ import { StatusBar } from "./status";
 let bar: StatusBar | undefined;
 let desk: Desk | undefined;
 const figures = new Map<string, Figure>();
+/** One that fails to wake is not tried again: each try changes the document, which starts another. */
+const woken = new WeakSet<HTMLElement>();
 const python = new Python((status) => {
   scheduler.setStatus(status.state);
   if (!bar?.show(status)) return;
@@ -31,14 +33,14 @@ const python = new Python((status) => {
 const scheduler: Scheduler = new Scheduler(python);
 
 function wakeFigures(): void {
-  const awake = new Set([...figures.values()].map(({ root }) => root));
   for (const root of all(document, "[data-figure]")) {
     const isWhole = root.nextSibling || document.readyState !== "loading";
-    if (!awake.has(root) && isWhole) wake(root, scheduler);
+    if (!woken.has(root) && isWhole) wake(root, scheduler);
   }
 }
 
 function wake(root: HTMLElement, queue: Scheduler): Figure {
+  woken.add(root);
   const figure = root.dataset.figure === "lab" ? makeLab(root, queue) : new Figure(root, queue);
   figures.set(figure.id, figure);
   figure.addEventListener("change", () => figure.state.status === "error" && bar?.recall());
