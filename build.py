@@ -52,11 +52,12 @@ def test(arguments: "list[str]") -> None:
     site = ROOT / "site"
     run(PYTHON, "-m", "ruff", "check")
     run(PYTHON, "-m", "ruff", "format", "--check")
-    run("node", "node_modules/@biomejs/biome/bin/biome", "ci", "--error-on-warnings", cwd=site)
+    biome = "node", "node_modules/@biomejs/biome/bin/biome", "ci", "--error-on-warnings"
+    run(*biome, ".", "../tests/benchmarks", cwd=site)
     run(PYTHON, "-m", "mypy")
     run(str(Path(PYTHON).with_name("lint-imports")), "--no-cache")
     run("node", "node_modules/typescript/bin/tsc", cwd=site)
-    run(PYTHON, "-m", "pytest", "--numprocesses=2", "-rfEs", *arguments)
+    run(PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=worksteal", "-rfEs", *arguments)
 
 
 def main(arguments: "list[str]") -> None:

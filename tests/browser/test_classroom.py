@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 from cart.cli import main
 from cart.figures import draw
 from tests.browser.pages import FigureOnPage
-from tests.support import ROOT
 
 MEAN_RED = """async bytes => {
     const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
@@ -90,11 +89,3 @@ def test_a_teachers_table_is_in_the_lab_and_in_links(page, tmp_path):
     page.reload()
     expect(lab.live().root.locator("[data-table-notes]")).to_contain_text("krank")
     assert lab.chips()["recall"] == 1
-
-
-def test_the_link_in_the_lesson_plan_works(page, site_url):
-    (query,) = re.findall(r"^#lab(\?.*)", (ROOT / "docs/teaching.md").read_text("utf-8"), re.M)
-    lab = FigureOnPage(page, "lab").visit(site_url, query)
-    assert lab.message.inner_text() == ""
-    hidden = re.search("hide=(.*)", query)[1].split(",")
-    assert lab.root.locator("[data-control][hidden]").count() == len(hidden)

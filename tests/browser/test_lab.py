@@ -104,13 +104,15 @@ def test_the_editor_loads_late_indents_and_marks_the_line_that_failed(page, site
     page.keyboard.type("1")
     expect(lab.root.locator(".cm-line.failed")).to_have_count(0)
     page.keyboard.press("Control+z")
+    typed = lab.control("code").input_value()
+    assert "so far" in typed and "01" not in typed
     page.keyboard.press("Escape")
     page.keyboard.press("Tab")
     expect(lab.root.locator('[data-action="run"]')).to_be_focused()
     lab.press("example")
     expect(lab.root.locator(".cm-content")).to_contain_text("import numpy")
     lab.press("undo")
-    expect(lab.root.locator(".cm-line").last).to_have_text("return 1 / 0")
+    expect(lab.root.locator(".cm-line")).to_have_text(typed.split("\n"))
 
 
 def test_awkward_names_stay_text_everywhere(lab, page, tmp_path):
