@@ -104,8 +104,9 @@ def fold_plot(rows: Mapping[str, tuple[ArrayLike, float]], across: Axis, lit: st
     for i, (label, (values, summary)) in enumerate(rows.items()):
         folds, key = np.array(values, dtype=float), label.split()[0].lower()
         style = "handle bold" if label == lit else "main bold"
+        low, high = (end.reduce(folds, initial=np.nan) for end in (np.fmin, np.fmax))
         marks += [
-            Mark("segments", "branch", np.fmin.reduce(folds), -i, np.fmax.reduce(folds), -i),
+            Mark("segments", "branch", low, -i, high, -i),
             Mark("points", "fold", folds, -i, key=key, ids=np.arange(len(folds))),
             Mark("segments", style, summary, -i - half, summary, half - i, key=key),
         ]

@@ -1,6 +1,6 @@
 """What a figure is handed besides its settings, and the steps that most figures take with it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ from cart.evaluate.remedies import Remedy
 from cart.figures.controls import BOOSTERS
 from cart.figures.maps import CELLS, Plane, View, centres, flagged_spot, training_points
 from cart.figures.vocabulary import BELLS, Vocabulary
-from cart.scene import Mark, Plot, Shading, Voters
+from cart.scene import Mark, Plot, Scene, Shading, Voters
 from cart.steps import Steps
 
 # The lab's settings that a Pipeline has under the same names.
@@ -21,6 +21,7 @@ class Context(NamedTuple):
     cache: Cache
     words: Vocabulary = BELLS
     view: View | None = None  # by default, a population's own two measurements
+    show_so_far: Callable[[Scene], None] = lambda scene: None  # while a long figure is at work
 
     def run(self, source: Source, remedy: str | Remedy = "plain", **options: Any) -> Steps[Run]:
         return run(self.cache, source, Pipeline(remedy, **options))

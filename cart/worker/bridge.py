@@ -10,7 +10,6 @@ import copy
 import json
 from binascii import crc32
 from collections.abc import Generator
-from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
@@ -45,7 +44,7 @@ Job = Steps[Json]
 class Bridge:
     def __init__(self) -> None:
         self.jobs: dict[str, tuple[int, Job]] = {}
-        self.so_far: dict[str, str] = {}  # what a job has newly to show, before it ends
+        self.so_far: dict[str, Json] = {}  # what a job has newly to show, before it ends
         self.queues: WeakValueDictionary[str, Queue] = WeakValueDictionary()  # of running jobs
         self.showing: dict[str, Scene] = {}
         self.tables: dict[str, OpenTable] = {}
@@ -76,15 +75,23 @@ class Bridge:
 
     def do_draw(self, job: str, figure: str, settings: Json, work: Json | None = None) -> Job:
         values, changes = clean(FIGURES[figure].worded(self.context.words).settings, settings)
-        self.showing[job] = scene = yield from self._scene(figure, values, work)
+
+        def show(scene: Scene) -> None:
+            self.so_far[job] = {"scene": encode(scene)}
+
+        context = self.context._replace(show_so_far=show)
+        self.showing[job] = scene = yield from self._scene(context, figure, values, work)
         return {"scene": encode(scene), "settings": values, "changes": changes}
 
     def do_csv(self, job: str, figure: str, settings: Json, work: Json | None = None) -> Job:
         values, _ = clean(FIGURES[figure].settings, settings)
-        return {"text": scene_csv(values, (yield from self._scene(figure, values, work)))}
+        scene = yield from self._scene(self.context, figure, values, work)
+        return {"text": scene_csv(values, scene)}
 
     def do_compare(self, job: str, settings: Json, work: Json, goal: str = "g_mean") -> Job:
-        show = partial(self.so_far.__setitem__, job)
+        def show(html: str) -> None:
+            self.so_far[job] = {"html": html}
+
         values, setup = self._setup(settings, work)
         self.queues[job] = queue = Queue()
         return (yield from compare_remedies(self.context, values, setup, goal, show, queue))
@@ -149,9 +156,11 @@ class Bridge:
             return {"error": str(error), "line": error.line}
         return {"text": self.applied.report}
 
-    def _scene(self, figure: str, values: Json, work: Json | None) -> Steps[Scene]:
+    def _scene(
+        self, context: Context, figure: str, values: Json, work: Json | None
+    ) -> Steps[Scene]:
         extra = {} if work is None else {"work": self._work(work)}
-        return FIGURES[figure].steps(self.context, values | extra)
+        return FIGURES[figure].steps(context, values | extra)
 
     def _work(self, plain: Json) -> Work:
         return read_work(plain)._replace(tables=self.tables, applied=self.applied)
@@ -174,6 +183,6 @@ class Bridge:
             return reply
         finally:
             self.cache.serve("", afresh=False)
-            html = self.so_far.pop(name, None)
+            so_far = self.so_far.pop(name, {})
         self.jobs[name] = ticket, steps
-        return {"progress": progress} | ({"html": html} if html else {})
+        return {"progress": progress} | so_far

@@ -210,7 +210,12 @@ export class Figure extends EventTarget {
       request: { do: "draw", figure: this.name, ...request },
       touched: state.status === "busy",
       wanted: () => this.visible || state.status === "busy",
-      progress: (share) => this.view.progress(share),
+      progress: (share, { scene }) => {
+        this.view.progress(share);
+        if (!scene || number !== this.requests) return;
+        state.shown = { scene, settings, revision, unfinished: true };
+        this.render();
+      },
       failed,
       done: ({ changes, ...drawn }) => {
         state.shown = { ...drawn, revision };

@@ -1,4 +1,4 @@
-// What Python sends: see cart/figures/scene.py and wire.py.
+// What Python sends: see parts.py and encoding.py in cart/scene.
 
 export type Value = string | number | boolean;
 export type Settings = Record<string, Value>;

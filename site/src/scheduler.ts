@@ -10,15 +10,15 @@ export interface Job<Result> {
   /** False while nobody is waiting for it, such as when its figure is off screen. */
   wanted(): boolean;
   touched: boolean;
-  /** `html` is what a job has to show so far, when that has changed. */
-  progress(share: number, html?: string): void;
+  /** `soFar` is what a job has to show before its end, when that has changed. */
+  progress(share: number, soFar: Partial<Result>): void;
   /** Either may come when a newer request is already waiting. */
   done(result: Result): void;
   failed(error: unknown): void;
 }
 
 interface Turn {
-  job: Job<never>;
+  job: Job<unknown>;
   ticket: number;
   submitted: number;
   spent: number;
@@ -110,7 +110,7 @@ export class Scheduler {
     const start = performance.now();
     let end: () => void;
     try {
-      const reply = await this.ask<{ progress?: number; html?: string }>({
+      const reply = await this.ask<{ progress?: number }>({
         ...turn.job.request,
         job: name,
         ticket: turn.ticket,
@@ -118,10 +118,10 @@ export class Scheduler {
       turn.spent += performance.now() - start;
       if (reply.progress !== undefined) {
         turn.share = reply.progress;
-        if (this.lines.get(name) === line) turn.job.progress(reply.progress, reply.html);
+        if (this.lines.get(name) === line) turn.job.progress(reply.progress, reply);
         return;
       }
-      end = () => turn.job.done(reply as never);
+      end = () => turn.job.done(reply);
     } catch (error) {
       if (!this.ready) return; // Python is gone. The job starts again when it is back.
       end = () => turn.job.failed(error);

@@ -7,6 +7,8 @@ export interface Shown {
   scene: Scene;
   settings: Settings;
   revision: number;
+  /** It has some of a long job's results, and more are to come. */
+  unfinished?: boolean;
 }
 
 /** The part that lasts through a reload or Back. */
@@ -37,10 +39,15 @@ export class FigureState implements Choices {
     this.hidden = given.hidden;
   }
 
-  /** Whether the scene on show is that of the present settings. */
-  get isCurrent(): boolean {
+  /** Whether the scene on show belongs to other settings. */
+  get isOutdated(): boolean {
     const { settings, revision } = this.shown;
-    return revision === this.revision && !differing(settings, this.settings).length;
+    return revision !== this.revision || differing(settings, this.settings).length > 0;
+  }
+
+  /** Whether the scene on show is the whole of that of the present settings. */
+  get isCurrent(): boolean {
+    return !this.isOutdated && !this.shown.unfinished;
   }
 
   /** Nothing, unless a link or the reader has set something. */

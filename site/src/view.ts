@@ -55,9 +55,9 @@ export class FigureView {
       this.dragging = false;
     }
 
-    if (state.isCurrent || !promptly || state.status === "error") {
+    if (!state.isOutdated || !promptly || state.status === "error") {
       this.endLag();
-      root.toggleAttribute("data-outdated", !state.isCurrent);
+      root.toggleAttribute("data-outdated", state.isOutdated);
     } else {
       this.lag ??= setTimeout(() => root.toggleAttribute("data-outdated", true), LAG_MS);
     }

@@ -5,7 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from cart.evaluate import Cache
 from cart.figures import FIGURES, draw
+from cart.figures.context import Context
+from cart.figures.lab.settings import FOR_TABLES
 from cart.figures.settings import Choice, Toggle
 from tests.browser.pages import FigureOnPage
 
@@ -32,17 +35,18 @@ def test_every_control_at_both_ends_equals_native_python(page, site_url, names):
     page.goto(site_url)
     for name in names:
         figure = FigureOnPage(page, name).visit(site_url).open_folds()
-        figure.matches(draw(name).numbers)
+        figure.matches(draw(name, context := Context(Cache())).numbers)
         for setting in FIGURES[name].settings:
-            if setting.name == "use":  # shown only for tables, and tested with them
+            if name == "lab" and setting.name in FOR_TABLES:  # tested with those
                 continue
+            beside = {"strategy": "smote"} if (name, setting.name) == ("lab", "ratio") else {}
             for value in values_to_try(setting):
-                figure.set(**{setting.name: value})
-                figure.matches(draw(name, **{setting.name: value}).numbers)
+                figure.set(**beside, **{setting.name: value})
+                figure.matches(draw(name, context, **beside, **{setting.name: value}).numbers)
                 text = figure.root.locator(".picture").text_content()
                 assert not re.search(r"\b(nan|inf|infinity|null)\b", text, re.I), (setting, value)
                 assert figure.root.evaluate(BLANK_PLOTS) == 0, (name, setting.name, value)
-            figure.set(**{setting.name: setting.default})
+            figure.set(**{setting.name: setting.default}, **dict.fromkeys(beside, "plain"))
 
 
 def test_dragging_and_toggling_redraw_the_map_and_chips(page, site_url):
@@ -100,6 +104,17 @@ def test_a_long_figure_shows_progress_and_lets_another_go_first(page, site_url):
     quick.matches(draw("threshold", threshold=0.3).numbers)
 
 
+def test_folds_show_as_they_end_and_an_export_waits_for_the_last(page, site_url):
+    figure = FigureOnPage(page, "real")
+    page.goto(f"{site_url}#real?seed=1")
+    expect(figure.root.locator(".panel-title")).to_have_text("The folds so far")
+    assert figure.root.get_attribute("data-outdated") is None
+    assert figure.root.locator(".chip b").all_inner_texts() == ["…", "…"]
+    figure.download("png")
+    assert figure.root.get_attribute("data-state") == "live"
+    figure.matches(draw("real", seed=1).numbers)
+
+
 def test_figures_are_whole_before_python_and_nothing_jumps_when_it_comes(page, site_url):
     held = []
     page.route(re.compile("wasm"), lambda route: held.append(route))
@@ -140,7 +155,7 @@ def test_steps_seed_reset_links_and_pointing(page, site_url):
     figure.set(threshold=1)
     expect(figure.root.locator('[data-metric="precision"]')).to_contain_text("nothing was flagged")
     figure.root.locator(".source > summary").first.click()
-    expect(figure.root.locator(".source")).to_contain_text("called = scores >= ")
+    expect(figure.root.locator(".source")).to_contain_text("def at(self, threshold")
 
     curves = FigureOnPage(page, "curves").show()
     recall = curves.chips()["recall"]

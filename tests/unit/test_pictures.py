@@ -117,6 +117,19 @@ def test_the_note_under_real_speaks_of_what_is_on_show():
         assert scene.notes[0].startswith(f"{subject} is {scene.chips[0].text} for the plain")
 
 
+@pytest.mark.parametrize(("metric", "cut"), [("g_mean", "tuned"), ("brier", "half")])
+def test_the_folds_that_real_shows_on_its_way_are_those_that_it_ends_with(metric, cut):
+    def dots(scene):
+        return [mark.x.tolist() for mark in scene.panels[0].plot.marks if mark.style == "fold"]
+
+    so_far = []
+    context = Context(Cache(), show_so_far=so_far.append)
+    whole = dots(draw("real", context, trees=5, metric=metric, cut=cut))
+    assert dots(so_far[0]) == [whole[0][:1]] + [[]] * (len(whole) - 1)
+    assert dots(so_far[-1]) == whole
+    assert all(math.isnan(chip.value) for scene in so_far for chip in scene.chips)
+
+
 def test_a_map_says_what_is_under_the_pointer_and_how_the_trees_voted():
     plot = draw("bagging", CONTEXT, trees=40).panels[1].plot
     for column, row in [(150, 100), (180, 80), (30, 200)]:

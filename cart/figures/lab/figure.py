@@ -55,7 +55,7 @@ def lab(context: Context, work: Work = NO_WORK, **settings: Any) -> Steps[Scene]
         return Scene(
             panels, str(reason), extras=extras | {"chooser": reason.chooser, "stage": stage}
         )
-    cache, words, _ = context = context._replace(view=setup.view)
+    cache, words, *_ = context = context._replace(view=setup.view)
     rows = cache.call(fingerprint, cache, setup.source)
     extras |= {"chooser": setup.chooser, "rows": rows, "notRun": setup.not_run}
     extras["stage"] = "sample" if isinstance(setup.source, Sample) else "table"

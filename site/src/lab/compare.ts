@@ -52,7 +52,7 @@ export function addCompare(lab: Lab): void {
       },
       touched: false,
       wanted: () => true,
-      progress: (share, html) => {
+      progress: (share, { html }) => {
         bar.value = share;
         run.pool.consider(share);
         if (!html) return;
