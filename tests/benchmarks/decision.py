@@ -22,6 +22,7 @@ from cart.steps import finish
 from cart.worker.decided_rows import rows_csv
 from tests.benchmarks.library import command_row
 from tests.benchmarks.timing import Row, race, timed, versus
+from tests.benchmarks.waits import made_up
 from tests.browser.pages import FigureOnPage
 from tests.support import launch_options, running
 
@@ -31,17 +32,8 @@ COSTS = Costs(50, 1)
 FOREST = Pipeline(trees=50, depth=20, leaf=5, max_features="sqrt")
 
 
-def made_up(rows, columns):
-    """A CSV file in which about 3% of rows are positive, and three columns matter."""
-    rng = np.random.default_rng(0)
-    X = rng.normal(size=(rows, columns)).round(3)
-    y = X[:, 0] * X[:, 1] + X[:, 2] + 0.5 * rng.normal(size=rows) > 2.9
-    lines = (f"{','.join(map(str, row))},{int(label)}" for row, label in zip(X, y, strict=True))
-    return "\n".join([",".join([*(f"x{j}" for j in range(columns)), "y"]), *lines]).encode()
-
-
 def native_rows():
-    sheet = read_sheet(made_up(*SIZES[0]))
+    sheet = read_sheet(made_up(*SIZES[0], 0.03).encode())
     table, size = sheet.table(), "{:,} × {}".format(*SIZES[0])
     X, y = table.X, np.asarray(table.y)
     gain = make_scorer(lambda y, called: -(COSTS.miss * (y > called) + (y < called)).mean())
@@ -118,7 +110,7 @@ def rows(dist):
     ):
         browser, file = playwright.chromium.launch(**launch_options()), Path(scratch, "t.csv")
         for shape in SIZES:
-            size, data = "{:,} × {}".format(*shape), made_up(*shape)
+            size, data = "{:,} × {}".format(*shape), made_up(*shape, 0.03).encode()
             file.write_bytes(data)
             yield command_row(
                 f"cart-lab decide: {size}", "decide", file, "--miss=50", "--false-alarm=1"

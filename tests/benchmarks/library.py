@@ -18,12 +18,13 @@ from cart import metrics, resample
 from cart.publish.packages import NUMPY
 from cart.publish.tools import cache_folder
 from tests.benchmarks.timing import Row, race, timed, versus
+from tests.benchmarks.waits import made_up
 from tests.support import ROOT
 from tests.unit.test_peers import DATA, TABLES, load, ros_forest, rus_forest
 
 # Each makes (ours, theirs), and has a target.
 MODELS = {
-    "Forest": (lambda: (cart.RandomForest(), ensemble.RandomForestClassifier()), 2),
+    "Forest": (lambda: (cart.RandomForest(), ensemble.RandomForestClassifier()), 5),
     "RUS bagging": (lambda: rus_forest(100, 0), 2),
     "ROS bagging": (lambda: ros_forest(100, 0), 1),
     "Tree": (lambda: (cart.DecisionTree(), tree.DecisionTreeClassifier()), 1),
@@ -97,13 +98,8 @@ def logistic_row(table):
 
 
 def comparing_rows():
-    """The command on a made-up table of 5,000 rows and 10 columns, 5% of them positive."""
-    rng = np.random.default_rng(0)
-    X = rng.normal(size=(5000, 10)).round(3)
-    risk = 1.5 * X[:, 0] + X[:, 1] * X[:, 2] + X[:, 3] + rng.logistic(size=len(X))
-    frame = pd.DataFrame(X, columns=list("abcdefghij")).assign(label=risk > np.quantile(risk, 0.95))
     with tempfile.TemporaryDirectory() as scratch:
-        frame.to_csv(path := Path(scratch, "table.csv"), index=False)
+        (path := Path(scratch, "table.csv")).write_text(made_up())
         for options in ("", "--workers 1", "--miss 20 --false-alarm 1 --ratio 0.25 --calibrate"):
             job = f"cart-lab compare, 5,000 × 10 {options}".strip()
             yield command_row(job, "compare", path, *options.split())
@@ -137,7 +133,7 @@ def metric_row(name, size=10_000, runs=15):
 def reading_row(table="ai4i2020.csv"):
     ours = timed(lambda _: cart.read_table(DATA / table, **TABLES[table]))
     theirs = timed(lambda _: pd.read_csv(DATA / table))
-    return Row(f"Reading {table}, beside pandas", *race(ours, theirs, runs=7))
+    return Row(f"Reading {table}, beside pandas", *race(ours, theirs, runs=7), target=0.2)
 
 
 def command_row(job, *arguments, **environment):

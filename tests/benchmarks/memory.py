@@ -1,13 +1,24 @@
-"""Time and peak memory, at a usual size and at ten times that."""
+"""Time and peak memory, at a usual size and at ten times that; and the whole page's memory."""
 
+import re
+import time
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from threading import Event
 
 import numpy as np
+from sklearn.ensemble import RandomForestClassifier
 
 import cart
 from cart import metrics, resample
 from cart.data.populations import Population
+from cart.figures import FIGURES
+from cart.publish.serve import Server
+from tests.benchmarks import pages
 from tests.benchmarks.timing import Row, timed
+from tests.benchmarks.waits import made_up
+from tests.support import running
 
 
 def table(rows, columns=20):
@@ -37,14 +48,57 @@ def cost(job, data):
 
 
 def growth(job, usual, tenfold, limit=None):
-    time, memory = (large / small for small, large in zip(usual, tenfold, strict=True))
-    yield Row(f"{job}: time, {time:.1f} times that of a tenth", tenfold[0])
+    longer, larger = (large / small for small, large in zip(usual, tenfold, strict=True))
+    yield Row(f"{job}: time, {longer:.1f} times that of a tenth", tenfold[0])
     yield Row(
-        f"{job}: memory, {memory:.1f} times that of a tenth", tenfold[1], limit=limit, unit="MB"
+        f"{job}: memory, {larger:.1f} times that of a tenth", tenfold[1], limit=limit, unit="MB"
     )
 
 
-def rows():
+def peak(page, action):
+    """The most megabytes of its own that the page's process held, workers included. Linux only."""
+    session = page.page.context.browser.new_browser_cdp_session()
+    processes = session.send("SystemInfo.getProcessInfo")["processInfo"]
+    files = [Path(f"/proc/{p['id']}/status") for p in processes if p["type"] == "renderer"]
+    ended = Event()
+
+    def watch():
+        most = 0
+        while not ended.is_set():
+            sizes = [re.findall(r"Rss(?:Anon|Shmem):\s+(\d+)", f.read_text()) for f in files]
+            most = max(most, *(sum(map(int, kilobytes)) for kilobytes in sizes))
+            time.sleep(0.05)
+        return most * 1024 / 1e6
+
+    with ThreadPoolExecutor() as threads:
+        watching = threads.submit(watch)
+        try:
+            action()
+        finally:
+            ended.set()
+        return watching.result()
+
+
+def page_rows(dist):
+    def read():
+        for name in FIGURES:
+            page.time("show", name)
+            page.time("change", name, "seed", 1)
+
+    def analyse(rows, columns):
+        page.time("table", made_up(rows, columns, 0.01))
+        page.time("compare")
+
+    with running(Server(dist)) as server, pages.launch() as page:
+        page.open(server.url, "opening")
+        job = "The page, through every figure on a new seed"
+        yield Row(job, peak(page, read), limit=300, unit="MB")
+        job = "The page, opening a table at the limits (200,000 × 39, 50 MB) and comparing on it"
+        yield Row(job, peak(page, lambda: analyse(200_000, 39)), limit=1000, unit="MB")
+
+
+def rows(dist):
+    yield from page_rows(dist)
     points = [Population().sample(size) for size in (2_000, 20_000)]
     tables = [table(size) for size in (10_000, 100_000)]
     yield from growth("Scene, 20,000 rows", *(cost(scene(100), data) for data in points))
@@ -59,4 +113,7 @@ def rows():
     for name, job in jobs.items():
         costs = (cost(job, data) for data in tables)
         yield from growth(f"{name}, 100,000 × 20", *costs, limit=1_000)
+    small, large = (timed(lambda _, t=t: scored(RandomForestClassifier())(*t))(0) for t in tables)
+    job = f"scikit-learn's forest, 100,000 × 20: time, {large / small:.1f} times that of a tenth"
+    yield Row(job, large)
     yield from growth("Tomek links, 20,000 rows", *(cost(resample.tomek, data) for data in points))

@@ -15,12 +15,14 @@ from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
 from cart.evaluate.cache import Cache
-from cart.figures import draw
+from cart.figures import FIGURES
 from cart.figures.context import Context
+from cart.figures.settings import clean
 from cart.models import AdaBoost, DecisionTree, GradientBoosting, Model
+from cart.steps import finish
 
 
-def twin(model, trees):
+def twin(model, trees, threads):
     names = "max_depth", "min_samples_leaf", "max_features", "random_state"
     options = {name: getattr(model, name) for name in names}
     if isinstance(model, AdaBoost):
@@ -30,13 +32,14 @@ def twin(model, trees):
     options["class_weight"] = model.class_weight
     if isinstance(model, DecisionTree):
         return DecisionTreeClassifier(**options)
+    options["n_jobs"] = threads
     if model.sampling == "rus":
         return BalancedRandomForestClassifier(trees, **options)
     return ensemble.RandomForestClassifier(trees, **options)  # ROS has no twin: this is cheaper
 
 
-def calls_for(figure, before, after):
-    """(model, trees grown or None, rows) for each call that the change makes."""
+def calls_for(figure, before, after, work=None):
+    """(model, trees grown or None, rows) for each call of the change, or of the whole scene."""
     calls, fit, predict, paint = [], Model.fit_steps, Model.predict_proba, Model.paint
 
     def noted_fit(model, X, y, sample_weight=None):
@@ -58,24 +61,24 @@ def calls_for(figure, before, after):
     context = Context(Cache())
     noting = {"fit_steps": noted_fit, "predict_proba": noted_predict, "paint": noted_paint}
     with mock.patch.multiple(Model, **noting):
-        draw(figure, context, **before)
-        calls.clear()
-        draw(figure, context, **after)
+        for settings in [after] if before is None else [before, after]:
+            calls.clear()
+            values, _ = clean(FIGURES[figure].settings, settings)
+            finish(FIGURES[figure].steps(context, values | ({"work": work} if work else {})))
     return calls
 
 
-def milliseconds(figure, before, after):
-    """0 if the change needs no model at all."""
+def milliseconds(calls, threads=1):
     total, fitted = 0.0, {}
-    with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
-        for model, grown, rows in calls_for(figure, before, after):
+    with threadpool_limits(threads), warnings.catch_warnings(action="ignore"):
+        for model, grown, rows in calls:
             trees = grown or len(model.trees_.roots)
             key = id(model.training), trees
             if not grown and key not in fitted:
-                fitted[key] = twin(model, trees).fit(*model.training)
+                fitted[key] = twin(model, trees, threads).fit(*model.training)
             start = time.perf_counter()
             if grown:
-                fitted[key] = twin(model, trees).fit(*model.training)
+                fitted[key] = twin(model, trees, threads).fit(*model.training)
             else:
                 fitted[key].predict_proba(rows)
             total += time.perf_counter() - start
