@@ -13,7 +13,7 @@ from cart import checks
 from cart.checks import Flags, Floats
 from cart.models.classifier import Classifier, weigh_classes
 from cart.models.paint import total_at_rows, total_on_grid
-from cart.models.trees import Trees
+from cart.models.trees import Router, Trees
 from cart.models.vectorised.arrays import below_one
 from cart.models.vectorised.training import Training
 from cart.steps import Steps
@@ -64,10 +64,10 @@ class Model(Classifier):
 
     def staged_predict_proba(self, X: ArrayLike) -> Iterator[Floats]:
         """`predict_proba` after the first tree, the first two, and so on."""
-        table, total = self._check_rows(X), np.zeros(1)
-        for count in range(1, len(self.trees_.roots) + 1):
-            newest = self.trees_.only(count - 1, count)
-            total = total + newest.value[newest.leaves(table)[0]]
+        table, trees, total = self._check_rows(X), self.trees_, np.zeros(1)
+        router = Router(trees)
+        for count, root in enumerate(trees.roots[:, None], 1):
+            total = total + trees.value[router.leaves(root, table)[0]]
             score = self.first(count)._link(total)
             yield np.column_stack([1 - score, score])
 

@@ -38,7 +38,7 @@ def grow(
     is_open = can_split(batch.nodes, training)
     while is_open.any():
         samples = batch.sort(is_open)  # each open node's rows, in order of each column
-        cuts = candidate_cuts(samples)  # between one value and the next
+        cuts = candidate_cuts(samples, criterion)  # between one value and the next
         gain = cuts.evaluate(criterion)
         best = best_cuts(cuts, gain, tie_break=precise_gain)  # each node's highest gain
         children = batch.partition(best)  # rows below the cut go left, the others right

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cart.checks import Flags, Floats, Ints
-from cart.models.trees import Trees
+from cart.models.trees import Router, Trees
 from cart.models.vectorised.arrays import fixed_point_bits
 
 LEAVES_PER_MAP = 1200  # larger maps cost more to paint than smaller ones do to look up
@@ -93,11 +93,11 @@ def total_at_rows(trees: Trees, largest_sum: float, X: Floats) -> Floats:
                 total += painted[ys.searchsorted(X[:, 1]), xs.searchsorted(X[:, 0])]
             return total.astype(np.float64) * unit
     rows = min(len(X), PAIRS // 10)
-    step = PAIRS // rows
+    step, router = PAIRS // rows, Router(trees)
     for start in range(0, len(X), rows):
         block = np.ascontiguousarray(X[start : start + rows])
         for first in range(0, count, step):
-            reached = trees.only(first, first + step).leaves(block)
+            reached = router.leaves(trees.roots[first : first + step], block)
             total[start : start + rows] += value[reached].sum(axis=0)
     return total.astype(np.float64) * unit
 

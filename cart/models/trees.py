@@ -8,6 +8,8 @@ import numpy as np
 from cart.checks import Floats, Ints
 from cart.models.vectorised.arrays import look_up
 
+SPLIT = np.dtype([("threshold", np.float64), ("column", np.int32), ("left", np.int32)])
+
 
 class Trees(NamedTuple):
     """Any number of trees. `roots` is (trees,) and the rest are (nodes,).
@@ -56,19 +58,36 @@ class Trees(NamedTuple):
 
     def leaves(self, X: Floats) -> Ints:
         """The leaf that each row of X reaches in each tree: (trees, rows)."""
+        return Router(self).leaves(self.roots, X)
+
+
+class Router:
+    """Sends rows down trees. A node's fields lie side by side, so one look-up fetches all three."""
+
+    def __init__(self, trees: Trees) -> None:
+        self.splits = np.empty(len(trees.left), SPLIT)
+        for field in SPLIT.fields or ():
+            self.splits[field] = getattr(trees, field)
+
+    def leaves(self, roots: Ints, X: Floats) -> Ints:
+        """The leaf that each row of X reaches from each root: (roots, rows)."""
         rows, columns = X.shape
-        cells, root = X.ravel(), self.roots
-        goes_right = X.T[self.column[root]] > self.threshold[root, None]  # all rows start together
-        node, steps = (self.left[root, None] + goes_right).ravel(), 2
-        row_start: Ints = np.tile(np.arange(0, rows * columns, columns), len(self.roots))
-        leaf = np.empty_like(node)
-        pending: Ints = np.arange(len(node))
-        while len(node):
-            for _ in range(steps):  # setting finished rows aside costs more than a step
-                value = look_up(cells, row_start + look_up(self.column, node))
-                goes_right = value > look_up(self.threshold, node)
-                node = look_up(self.left, node) + goes_right
-            leaf[pending], steps = node, 3
-            going = np.flatnonzero(look_up(self.left, node) != node)
-            node, row_start, pending = (look_up(a, going) for a in (node, row_start, pending))
-        return leaf.reshape(-1, rows)
+        cells, split = X.ravel(), self.splits[roots, None]
+        goes_right = X.T[split["column"][:, 0]] > split["threshold"]  # all rows start together
+        leaf = node = np.add(split["left"], goes_right, dtype=np.intp).ravel()
+        row_start: Ints = np.tile(np.arange(0, rows * columns, columns), len(roots))
+        pending: Ints | None = None
+        while True:
+            split = look_up(self.splits, node)
+            going = split["left"] != node
+            if 2 * np.count_nonzero(going) <= len(node):  # worth setting the finished rows aside
+                (index,) = going.nonzero()
+                if pending is None:
+                    leaf, pending = node, index
+                else:
+                    leaf[pending], pending = node, look_up(pending, index)
+                if not len(index):
+                    return leaf.reshape(-1, rows)
+                split, row_start = look_up(split, index), look_up(row_start, index)
+            goes_right = look_up(cells, row_start + split["column"]) > split["threshold"]
+            node = np.add(split["left"], goes_right, dtype=np.intp)

@@ -80,11 +80,13 @@ def fixed_point_bits(largest_sum: float) -> int:
     return 62 - math.frexp(largest_sum)[1]
 
 
-def sort_by_bits(codes: Ints, low: int, high: int) -> None:
-    """Sort whole numbers in place, by their bits from `low` up to `high`."""
+def sort_with(keys: Ints, key_bits: int, load: Ints, load_bits: int, out: Ints) -> None:
+    """Fill `out` with `key | load`, side by side in one whole number, in order of the keys."""
+    np.left_shift(keys, load_bits, out=out, dtype=out.dtype)
+    out |= load
     if IN_BROWSER:
-        # WebAssembly NumPy has no vector sort. Sorting 16 bits at a time is seven times quicker.
-        for shift in range(low, high, 16):
-            codes[:] = codes[(codes >> shift).astype(np.uint16).argsort(kind="stable")]
+        # WebAssembly NumPy has no vector sort. Sorting 16 bits at a time is ten times quicker.
+        digits = [keys] + [keys >> shift for shift in range(16, key_bits, 16)]
+        out[:] = look_up(out, np.lexsort([digit.astype(np.uint16) for digit in digits]))
     else:
-        codes.sort()
+        out.sort()

@@ -14,6 +14,8 @@ from cart.models.vectorised.arrays import look_up, repeat
 from cart.models.vectorised.samples import Samples
 
 BLOCK = 8_000  # a dozen arrays of so many floats fit the processor's cache
+STRETCH = 32  # neighbouring cuts that are ruled out together
+MANY = 5_000  # fewer cuts are quicker to measure than to rule out
 ROUNDING = 1e-14  # rounding moves a gain by less than a tenth of this
 Criterion = Callable[[Floats, Floats, Floats, Floats], Floats]
 
@@ -49,21 +51,50 @@ class BestCuts(NamedTuple):
     target: Ints
 
 
-def candidate_cuts(samples: Samples) -> Cuts:
+def candidate_cuts(samples: Samples, criterion: Criterion) -> Cuts:
     """Every cut that could be the best, with the sums on each side of it."""
-    (at,) = _could_be_best(samples).nonzero()
+    at = samples.training.root_cuts if samples.same_each_round else None
+    if at is None:
+        at = _could_be_best(samples)
+        if samples.same_each_round:
+            samples.training.root_cuts = at
+    running = samples.running_sums()
+    if samples.positive is None and len(at) > MANY + 4 * STRETCH * len(samples.last):
+        at = _within_reach(samples, at, running, criterion)
     last = at.searchsorted(samples.last)
-    counts, lefts, rights = last - np.concatenate([[-1], last[:-1]], dtype=np.intp), [], []
-    for values, totals in zip(samples.weights_and_targets(), samples.totals, strict=True):
-        flat, total = values.ravel(), np.concatenate([totals] * len(values), dtype=values.dtype)
-        flat[samples.first[1:]] -= total[:-1]  # so that the running sum restarts in each segment
-        left = look_up(flat.cumsum(dtype=flat.dtype, out=flat), at, samples.space)
-        lefts.append(left)
-        rights.append(np.subtract(repeat(total, counts), left, out=flat[: len(at)]))
+    counts = last - np.concatenate([[-1], last[:-1]], dtype=np.intp)
+    lefts = [look_up(sums, at, samples.space) for sums in running]
+    rights = [
+        np.subtract(repeat(left[last], counts), left, out=spent[: len(at)])
+        for left, spent in zip(lefts, running, strict=True)
+    ]
     return Cuts(samples, at, lefts + rights, last, counts)
 
 
-def _could_be_best(samples: Samples) -> Flags:
+def _within_reach(samples: Samples, at: Ints, running: list[Ints], criterion: Criterion) -> Ints:
+    """Measure the first cut of each stretch, and drop the stretches that cannot match the best.
+
+    Along a stretch the left weight and target stay inside a box. The gain is convex in those two,
+    so no cut there gains more than the box's best corner would.
+    """
+    probe, (weight, target) = at[::STRETCH], running
+    segment = samples.last.searchsorted(probe)
+    node, end = segment % len(samples.sizes), samples.last[segment]
+    weights = weight[np.array([probe, np.append(probe[1:], at[-1])])][:, None]
+    extremes = np.minimum.reduceat(target, probe), np.maximum.reduceat(target, probe)
+    targets = np.array([target[probe], *extremes])
+    sums = weights, targets, weight[end] - weights, target[end] - targets
+    best = np.zeros(len(samples.sizes))
+    with np.errstate(invalid="ignore", divide="ignore"):  # at the end of a segment
+        gain = criterion(*[side.astype(np.float64) for side in sums])  # (2, 3, stretches)
+        np.maximum.at(best, node, np.where(probe < end, gain[0, 0], 0))
+    hopeless = gain.max(axis=(0, 1)) < best[node] - ROUNDING
+    hopeless &= np.append(segment[:-1] == segment[1:], False)
+    kept = (np.flatnonzero(~hopeless)[:, None] * STRETCH + np.arange(STRETCH)).ravel()
+    return at[kept[: kept.searchsorted(len(at))]]
+
+
+def _could_be_best(samples: Samples) -> Ints:
     first, last, min_leaf = samples.first, samples.last, samples.training.min_samples_leaf
     allowed = np.ones(last[-1] + 1, np.bool_)
     if samples.positive is not None:
@@ -72,16 +103,17 @@ def _could_be_best(samples: Samples) -> Flags:
         _changes(samples.positive, out=allowed[:-1])
         if min_leaf > 1:
             allowed[first + min_leaf - 1] = allowed[last - min_leaf] = True
-    if samples.rank is not None:
-        rises = _changes(samples.rank)
-        allowed[1:-2] |= ~(rises[:-2] & rises[2:])
-        allowed[0] = allowed[-2] = True
+    if samples.training.has_ties:
+        rises = _changes(samples.ranks())
+        if samples.positive is not None:
+            allowed[1:-2] |= ~(rises[:-2] & rises[2:])
+            allowed[0] = allowed[-2] = True
         allowed[:-1] &= rises  # a cut cannot part equal values
     if min_leaf > 1:
         too_near = np.arange(min_leaf - 1)
         allowed[first[:, None] + too_near] = allowed[last[:, None] - 1 - too_near] = False
     allowed[last] = True
-    return allowed
+    return allowed.nonzero()[0]
 
 
 def _changes(values: Ints, out: Flags | None = None) -> Flags:
@@ -97,21 +129,23 @@ def best_cuts(cuts: Cuts, gain: Floats, tie_break: Criterion) -> BestCuts:
     column of highest priority, and then to the lowest cut.
     """
     samples, (lines, nodes) = cuts.samples, cuts.samples.tried.shape
-    top = np.maximum.reduceat(gain, cuts.last + 1 - cuts.counts).reshape(lines, nodes).max(axis=0)
-    enough = np.concatenate([top - ROUNDING] * lines).view(np.int64)  # `repeat` takes whole numbers
-    (close,) = (gain >= repeat(enough, cuts.counts).view(np.float64)).nonzero()
+    # Floats above 0 are in the same order as their bits, and whole numbers are quicker here.
+    bits = np.add(gain, 1, out=gain).view(np.int64)
+    top = np.maximum.reduceat(bits, cuts.last + 1 - cuts.counts).reshape(lines, nodes).max(axis=0)
+    enough, found = (top.view(np.float64) - ROUNDING).view(np.int64), top > 0
+    (close,) = (bits >= repeat(np.concatenate([enough] * lines), cuts.counts)).nonzero()
     segment, sums = cuts.last.searchsorted(close), np.array([side[close] for side in cuts.sums])
     node, winner = segment % nodes, np.empty(nodes, np.intp)
     chosen: Ints = np.arange(len(close))
     if len(close) > nodes:
-        again = tie_break(*np.where(top[node] > -1, sums, 1.0))
+        again = tie_break(*np.where(found[node], sums, 1.0))
         chosen = _highest(again, node, nodes)
         merit = samples.priority.ravel()[segment[chosen]] * float(len(close)) - chosen
         chosen = chosen[_highest(merit, node[chosen], nodes)]
     winner[node[chosen]] = chosen
     at, segment, sums = cuts.at[close[winner]], segment[winner], sums.take(winner, axis=1)
     size = np.array([at + 1 - samples.first[segment], samples.last[segment] - at])
-    return BestCuts(top > -1, samples.tried.ravel()[segment], at, size, sums[::2], sums[1::2])
+    return BestCuts(found, samples.tried.ravel()[segment], at, size, sums[::2], sums[1::2])
 
 
 def _highest(values: Floats, node: Ints, nodes: int) -> Ints:

@@ -11,7 +11,7 @@ which runs through the nodes in turn. A *segment* is one node's part of a line, 
 import numpy as np
 
 from cart.checks import Flags, Floats, Ints
-from cart.models.vectorised.arrays import look_up, repeat, select, sort_by_bits, whole_type
+from cart.models.vectorised.arrays import look_up, repeat, select, sort_with, whole_type
 from cart.models.vectorised.training import MAX_ROWS, Training
 from cart.models.vectorised.weights import Weights
 
@@ -22,7 +22,7 @@ class Samples:
     kept: Ints  # what passes from level to level: every line if presorted, and otherwise one
     packed: Ints  # (max_features, samples)
     positive: Ints | None  # the same shape: 1 or 0; None if the targets are not classes
-    rank: Ints | None  # the same shape; None if no two rows tie
+    row_bits: int  # in `packed`
     first: Ints  # (segments,): where each begins, with the lines laid end to end
     last: Ints
 
@@ -34,9 +34,10 @@ class Samples:
         self.most_drawn = int(bags.max())
         self.class_bit = training.rows.bit_length()
         self.rank_bit = self.class_bit + 1 + self.most_drawn.bit_length()
+        self.same_each_round = self.presorted and bags is training.every_row  # until the first cut
         if bags is not training.every_row:
             self.kept = self._pack(bags)
-        else:  # every round of boosting starts from the same samples
+        else:
             known = training.every_row_packed
             self.kept = training.every_row_packed = self._pack(bags) if known is None else known
         self.space.reserve(training.max_features * self.kept.shape[1])
@@ -63,62 +64,65 @@ class Samples:
         segment_sizes = np.concatenate([sizes] * len(tried))
         self.last = segment_sizes.cumsum() - 1
         self.first = self.last + 1 - segment_sizes
-        self.packed, self.rank, self.positive = self.kept, None, None
-        if not self.presorted:
+        if self.presorted:
+            self.packed, self.row_bits = self.kept, self.class_bit
+        else:
             self._sort_afresh()
-        elif self.ranked:
-            self.rank = self._unpack(self.rank_bit)
+        self.positive = None
         if self.weights.positive is not None:
-            self.positive = self._unpack(self.class_bit)
-            self.positive &= 1
+            self.positive = self._unpack(0, 1)
 
     def _sort_afresh(self) -> None:
         """Make the one line that was kept into one for each column drawn."""
-        (kept,), sizes = self.kept, self.sizes
-        rows, first = self._rows(kept), repeat(self.first[: len(sizes)], sizes)
+        (kept,), sizes, training = self.kept, self.sizes, self.training
+        # Unless rows have their own weights, leave out the row: a narrow number sorts faster.
+        self.row_bits = 0 if self.weights.only_counts else self.class_bit
+        rows, spare = self._rows(kept), self.class_bit - self.row_bits
+        load, load_bits = kept >> spare, self.rank_bit - spare
         # Each node's ranks follow on from the node before, so one sort serves a whole line.
-        distinct = self.training.distinct[self.tried].astype(np.int64)
-        ends = distinct.cumsum(axis=1)
-        low = int(sizes.max()).bit_length()
-        high = low + int(ends.max()).bit_length()
-        kind = whole_type(high)
-        place: Ints = (np.arange(len(rows)) - first).astype(kind)
-        codes = self.space.empty((len(self.tried), len(rows)), kind)  # rank | place in the node
-        self.packed = self.space.empty(codes.shape, kept.dtype)
-        starts = (ends - distinct).astype(kind)
-        for line, column, start, packed in zip(codes, self.tried, starts, self.packed, strict=True):
-            cell = repeat(column * self.training.rows, sizes) + rows
-            np.add(repeat(start, sizes), look_up(self.training.rank, cell), out=line)
-            line <<= low
-            line |= place
-            sort_by_bits(line, low, high)
-            packed[:] = look_up(kept, np.asarray(first + (line & (1 << low) - 1), np.intp))
-        if self.training.has_ties:
-            self.rank = np.right_shift(codes, low, out=codes)
+        distinct = training.distinct[self.tried]
+        ends = distinct.cumsum(axis=1, dtype=np.int64)
+        key_bits = int(ends.max()).bit_length()
+        self.starts = (ends - distinct).astype(whole_type(key_bits))
+        shape = len(self.tried), len(rows)
+        self.packed = self.space.empty(shape, whole_type(key_bits + load_bits))
+        for line, column, start in zip(self.packed, self.tried, self.starts, strict=True):
+            cell, keys = repeat(column * training.rows, sizes), repeat(start, sizes)
+            cell += rows
+            keys += look_up(training.rank, cell)
+            sort_with(keys, key_bits, load, load_bits, out=line)
 
-    def weights_and_targets(self) -> tuple[Ints, Ints]:
-        """What each sample adds to its node's two sums: (max_features, samples)."""
-        if self.weights.only_counts:
-            weight = self._times_drawn()
-        else:
-            rows = self._rows(self.packed)
-            weight = self._weigh(self.weights.weight, rows)
-        if self.positive is None:
-            return weight, self._weigh(self.weights.target, rows)
-        target = self.space.empty(weight.shape, weight.dtype)
-        return weight, np.multiply(weight, self.positive, out=target)
+    def ranks(self) -> Ints:
+        """Numbers that rise with the values along each segment, if any two rows tie."""
+        return self._unpack(self.rank_bit - self.class_bit)
+
+    def running_sums(self) -> list[Ints]:
+        """The weight, and the target, of each segment up to every sample: lines end to end."""
+        sums = [values.ravel() for values in self._weights_and_targets()]
+        for flat, totals in zip(sums, self.totals, strict=True):
+            total = np.concatenate([totals] * len(self.tried), dtype=flat.dtype)
+            flat[self.first[1:]] -= total[:-1]  # so that the sum restarts in each segment
+            flat.cumsum(dtype=flat.dtype, out=flat)
+        return sums
 
     def cut(self, column: Ints, at: Ints) -> Floats:
         """Cut each node after its sample `at`. The thresholds lie midway to the next samples."""
-        rows = self.packed.take([at, at + 1], mode="clip") & (1 << self.class_bit) - 1
-        self.cut_column, self.cut_rank = column, self.training.rank[column, rows[0]]
-        below, above = self.training.X[rows, column]
+        training, beside = self.training, self.packed.take([at, at + 1], mode="clip")
+        if self.row_bits:
+            rows = beside & (1 << self.row_bits) - 1
+        else:
+            start = self.starts.take(self.last.searchsorted(at))
+            rank = (beside >> self.rank_bit - self.class_bit) - start
+            rows = training.row_of_rank[column, rank.clip(0, training.distinct[column] - 1)]
+        self.cut_column, self.cut_rank = column, training.rank[column, rows[0]]
+        below, above = training.X[rows, column]
         middle: Floats = below / 2 + above / 2
         return np.where(middle < above, middle, below)  # neighbouring floats have no middle
 
     def partition(self, is_open: Flags) -> None:
         """Hand each node's samples to its open children: all left ones, then all right ones."""
         self.space.clear()
+        self.same_each_round = False
         left_open, right_open = is_open.reshape(2, -1)
         cell = self._rows(self.kept)
         cell += repeat(self.cut_column * self.training.rows, self.sizes)
@@ -129,10 +133,25 @@ class Samples:
         sides = [select(self.kept, goes, self.space) for goes in (goes_left, goes_right)]
         self.kept = np.concatenate([side.reshape(len(rank), -1) for side in sides], axis=1)
 
-    def _unpack(self, bit: int) -> Ints:
-        """The bits of each sample from this one up."""
+    def _weights_and_targets(self) -> tuple[Ints, Ints]:
+        """What each sample adds to its node's two sums: (max_features, samples)."""
+        weights = self.weights
+        if weights.only_counts:
+            weight = self._times_drawn()
+        else:
+            rows = self._rows(self.packed)
+            weight = self._weigh(weights.weight[:1] if weights.all_equal else weights.weight, rows)
+        if self.positive is None:
+            return weight, self._weigh(weights.target, rows)
+        target = self.space.empty(weight.shape, weight.dtype)
+        return weight, np.multiply(weight, self.positive, out=target)
+
+    def _unpack(self, bit: int, width: int | None = None) -> Ints:
+        """A field of each sample, which begins so many bits above the row."""
         field: Ints = self.space.empty(self.packed.shape, self.packed.dtype)
-        return np.right_shift(self.packed, bit, out=field)
+        shift = self.row_bits + bit
+        rest = np.right_shift(self.packed, shift, out=field) if shift else self.packed
+        return rest if width is None else np.bitwise_and(rest, (1 << width) - 1, out=field)
 
     def _rows(self, packed: Ints) -> Ints:
         rows: Ints = self.space.empty(packed.shape, np.intp)
@@ -140,11 +159,13 @@ class Samples:
         return rows
 
     def _times_drawn(self) -> Ints:
-        times = self._unpack(self.class_bit + 1)
-        if self.ranked:
-            times &= (1 << self.most_drawn.bit_length()) - 1
-        return times
+        has_rank = self.ranked or not self.presorted
+        return self._unpack(1, self.most_drawn.bit_length() if has_rank else None)
 
     def _weigh(self, each_row: Ints, rows: Ints) -> Ints:
-        once = look_up(each_row, rows, self.space)
+        if len(each_row) > 1:
+            once = look_up(each_row, rows, self.space)
+        else:  # the same for all
+            once = self.space.empty(rows.shape, each_row.dtype)
+            once.fill(each_row[0])
         return once if self.most_drawn == 1 else np.multiply(once, self._times_drawn(), out=once)

@@ -1,5 +1,7 @@
 """Sort the training table once. After that, the grower compares ranks in place of values."""
 
+from functools import cached_property
+
 import numpy as np
 
 from cart.checks import Floats, Ints
@@ -30,7 +32,8 @@ class Training:
         self.features = FeatureSampler(seed, self.columns, max_features)
         self.workspace = Workspace()
         self.every_row = np.ones((1, self.rows), np.intp)  # one bag, which holds each row once
-        self.every_row_packed: Ints | None = None
+        self.every_row_packed: Ints | None = None  # every round of boosting starts from these
+        self.root_cuts: Ints | None = None
 
         self.order = np.empty(X.T.shape, np.intp)
         self.sorted_rank, self.rank = np.zeros((2, *X.T.shape), np.int32)  # equal values share one
@@ -41,3 +44,10 @@ class Training:
             self.rank[j][order] = self.sorted_rank[j]
         self.distinct = self.sorted_rank[:, -1] + 1  # (columns,)
         self.has_ties = bool(self.distinct.min() < self.rows)
+
+    @cached_property
+    def row_of_rank(self) -> Ints:
+        """For each rank, a row that has it: (columns, ranks)."""
+        rows = np.zeros((self.columns, self.distinct.max()), np.int32)
+        np.put_along_axis(rows, self.sorted_rank, self.order, axis=1)
+        return rows

@@ -13,7 +13,8 @@ class Weights:
 
     def __init__(self, y: Flags | Floats, weight: Floats) -> None:
         self.positive = y > 0 if y.dtype == np.bool_ else None
-        self.only_counts = self.positive is not None and weight.min() == weight.max()
+        self.all_equal = bool(weight.min() == weight.max())
+        self.only_counts = self.positive is not None and self.all_equal
         if self.only_counts:
             weight = np.ones(len(weight))
         else:
