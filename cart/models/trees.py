@@ -74,7 +74,8 @@ class Router:
         rows, columns = X.shape
         cells, split = X.ravel(), self.splits[roots, None]
         goes_right = X.T[split["column"][:, 0]] > split["threshold"]  # all rows start together
-        leaf = node = np.add(split["left"], goes_right, dtype=np.intp).ravel()
+        node: Ints = np.add(split["left"], goes_right, dtype=np.intp).ravel()
+        leaf = node
         row_start: Ints = np.tile(np.arange(0, rows * columns, columns), len(roots))
         pending: Ints | None = None
         while True:

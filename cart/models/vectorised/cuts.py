@@ -90,7 +90,7 @@ def _within_reach(samples: Samples, at: Ints, running: list[Ints], criterion: Cr
         np.maximum.at(best, node, np.where(probe < end, gain[0, 0], 0))
     hopeless = gain.max(axis=(0, 1)) < best[node] - ROUNDING
     hopeless &= np.append(segment[:-1] == segment[1:], False)
-    kept = (np.flatnonzero(~hopeless)[:, None] * STRETCH + np.arange(STRETCH)).ravel()
+    kept: Ints = (np.flatnonzero(~hopeless)[:, None] * STRETCH + np.arange(STRETCH)).ravel()
     return at[kept[: kept.searchsorted(len(at))]]
 
 
