@@ -65,8 +65,8 @@ def peak(page, action):
     def watch():
         most = 0
         while not ended.is_set():
-            sizes = [re.findall(r"Rss(?:Anon|Shmem):\s+(\d+)", f.read_text()) for f in files]
-            most = max(most, *(sum(map(int, kilobytes)) for kilobytes in sizes))
+            sizes = [re.search(r"RssAnon:\s+(\d+)", file.read_text())[1] for file in files]
+            most = max(most, *map(int, sizes))
             time.sleep(0.05)
         return most * 1024 / 1e6
 

@@ -24,6 +24,8 @@ window.waits = {
   async show(name) {
     const bar = document.querySelector("[data-runtime]");
     await until(bar, () => bar.dataset.runtime === "ready");
+    if (!location.hash.startsWith(`#${name}`)) location.hash = name;
+    await frame();
     figure(name).querySelector(".panel").scrollIntoView({ block: "center" });
     await live(figure(name));
   },

@@ -130,3 +130,20 @@ def test_the_lab_on_a_phone(page, site_url):
     expect(title).to_contain_text(re.compile(r"2,0(1[5-9]|2\d) training rows"))
     lab.open_folds().set(source="thyroid").press("pin").live()
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+@pytest.mark.browser_context_args(**PHONE, device_scale_factor=3)
+def test_only_plots_near_the_screen_or_in_print_take_a_phones_full_sharpness(page, site_url):
+    def until_density(figure, wanted):
+        page.wait_for_function(
+            "([canvas, wanted]) => Math.round(canvas.width / canvas.clientWidth) === wanted",
+            arg=[figure.root.locator("canvas").nth(1).element_handle(), wanted],
+        )
+
+    early, late = FigureOnPage(page, "accuracy").visit(site_url), FigureOnPage(page, "slices")
+    until_density(early, 3)
+    until_density(late, 1)
+    until_density(late.show(), 3)
+    until_density(early, 1)
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    until_density(early, 3)

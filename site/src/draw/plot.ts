@@ -36,6 +36,7 @@ export class PlotView {
   private touchedAt?: number;
   private draggable = false;
   private leastDensity = 1;
+  private isNear = false;
 
   constructor(
     readonly element: HTMLElement,
@@ -59,12 +60,15 @@ export class PlotView {
       probe.tip,
     );
     new ResizeObserver(() => setTimeout(() => this.resize())).observe(element);
-    const restyle = () => {
-      if (!element.isConnected) return theme.removeEventListener("change", restyle);
+    new IntersectionObserver(
+      (entries) => this.approach(entries[entries.length - 1].isIntersecting),
+      { root: document, rootMargin: "100%" },
+    ).observe(element);
+    this.whileInPage(window, "beforeprint", () => this.approach(true));
+    this.whileInPage(theme, "change", () => {
       this.drawn.clear();
       this.resize();
-    };
-    theme.addEventListener("change", restyle);
+    });
     element.addEventListener("pointerdown", (event) => {
       if (this.draggable) element.setPointerCapture(event.pointerId);
       const mayScroll =
@@ -106,8 +110,21 @@ export class PlotView {
     return this.frame && this.spot(event) && [this.frame.x.invert(x), this.frame.y.invert(y)];
   }
 
+  /** On a phone, every plot at full sharpness would take hundreds of megabytes. */
   private get density(): number {
-    return Math.max(this.leastDensity, devicePixelRatio);
+    return Math.max(this.leastDensity, this.isNear ? devicePixelRatio : 1);
+  }
+
+  private approach(isNear: boolean): void {
+    const before = this.density;
+    this.isNear = isNear;
+    if (this.density !== before) this.draw();
+  }
+
+  private whileInPage(target: EventTarget, type: string, act: () => void): void {
+    const heard = () =>
+      this.element.isConnected ? act() : target.removeEventListener(type, heard);
+    target.addEventListener(type, heard);
   }
 
   private resize(): void {
