@@ -85,8 +85,8 @@ def compare_steps(
     settings["folds"], notes = len(splits), _notes(data, splits, folds)
 
     forest = Pipeline("plain", "forest", trees, depth, leaf, "sqrt", k, False, ratio, calibrate)
-    pipelines = [LOGISTIC, *(forest._replace(remedy=remedy) for remedy in chosen.values())]
-    labels = [LOGISTIC_LABEL, *(remedy.label for remedy in chosen.values())]
+    pipelines = [*(forest._replace(remedy=remedy) for remedy in chosen.values()), LOGISTIC]
+    labels = [*(remedy.label for remedy in chosen.values()), LOGISTIC_LABEL]
 
     def report(job: int, fold: Fold) -> None:
         watch(labels[job % len(labels)], fold)
@@ -94,7 +94,7 @@ def compare_steps(
     # Fold by fold, so that progress is even although some remedies cost more than others.
     jobs = [(split, pipeline) for split in splits for pipeline in pipelines]
     done = yield from run_folds(data, jobs, goal, workers, report)
-    line, *forests = (done[i :: len(pipelines)] for i in range(len(pipelines)))
+    *forests, line = (done[i :: len(pipelines)] for i in range(len(pipelines)))
 
     tested = Pooled.of(line)
     units = data.splitter.units(data.y)[tested.rows]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from cart.checks import Floats
 from cart.evaluate import Cache, Pipeline, Run, Sample, Source, run
+from cart.evaluate.jobs import Queue
 from cart.evaluate.remedies import Remedy
 from cart.figures.controls import BOOSTERS
 from cart.figures.maps import CELLS, Plane, View, centres, flagged_spot, training_points
@@ -22,6 +23,7 @@ class Context(NamedTuple):
     words: Vocabulary = BELLS
     view: View | None = None  # by default, a population's own two measurements
     show_so_far: Callable[[Scene], None] = lambda scene: None  # while a long figure is at work
+    workers: int | Queue = 1  # for the folds of a comparison
 
     def run(self, source: Source, remedy: str | Remedy = "plain", **options: Any) -> Steps[Run]:
         return run(self.cache, source, Pipeline(remedy, **options))

@@ -20,11 +20,14 @@ class Figure(NamedTuple):
     shows: Sequence[Callable[..., Any]]  # what "the Python behind this figure" lists first
     reads_tables: bool
     ahead: Sequence[Mapping[str, Any]]  # settings whose scenes the build makes, to need no Python
-    settings: tuple[Setting, ...] = ()
+    words: Vocabulary | None = None
+    settings: tuple[Setting, ...] = ()  # in those words
 
     def worded(self, words: Vocabulary) -> "Figure":
         """The same figure, about other cases."""
-        return self._replace(settings=tuple(s.worded(words) for s in self.declared))
+        if words == self.words:
+            return self
+        return self._replace(words=words, settings=tuple(s.worded(words) for s in self.declared))
 
     def steps(self, context: Context, values: Mapping[str, Any]) -> Steps[Scene]:
         result = self.function(context, **values)

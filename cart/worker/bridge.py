@@ -79,7 +79,7 @@ class Bridge:
         def show(scene: Scene) -> None:
             self.so_far[job] = {"scene": encode(scene)}
 
-        context = self.context._replace(show_so_far=show)
+        context = self._sharing(job)._replace(show_so_far=show)
         self.showing[job] = scene = yield from self._scene(context, figure, values, work)
         return {"scene": encode(scene), "settings": values, "changes": changes}
 
@@ -93,8 +93,7 @@ class Bridge:
             self.so_far[job] = {"html": html}
 
         values, setup = self._setup(settings, work)
-        self.queues[job] = queue = Queue()
-        return (yield from compare_remedies(self.context, values, setup, goal, show, queue))
+        return (yield from compare_remedies(self._sharing(job), values, setup, goal, show))
 
     def do_lend(self, job: str) -> Json:
         return pool.lend(self.queues[job]) if job in self.queues else {}
@@ -156,6 +155,11 @@ class Bridge:
             return {"error": str(error), "line": error.line}
         return {"text": self.applied.report}
 
+    def _sharing(self, job: str) -> Context:
+        """A context in which helpers may take some of the job's folds."""
+        self.queues[job] = queue = Queue()
+        return self.context._replace(workers=queue)
+
     def _scene(
         self, context: Context, figure: str, values: Json, work: Json | None
     ) -> Steps[Scene]:
@@ -185,4 +189,5 @@ class Bridge:
             self.cache.serve("", afresh=False)
             so_far = self.so_far.pop(name, {})
         self.jobs[name] = ticket, steps
-        return {"progress": progress} | so_far
+        lends = name in self.queues and pool.can_lend(self.queues[name])
+        return {"progress": progress, "lends": lends} | so_far

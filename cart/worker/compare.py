@@ -8,7 +8,6 @@ from typing import Any
 from cart.checks import Flags, Ints
 from cart.evaluate import Sample
 from cart.evaluate.comparison import LOGISTIC_LABEL, compare_steps
-from cart.evaluate.jobs import Queue
 from cart.evaluate.remedies import REMEDIES
 from cart.evaluate.validation import Fold
 from cart.figures.context import Context, sample_settings
@@ -28,7 +27,6 @@ def compare_remedies(
     setup: Setup,
     goal: str,
     show: Callable[[str], None],
-    queue: Queue,
 ) -> Steps[dict[str, str]]:
     """The student's code takes part if, as it stands, it has been run on these rows."""
     source, words, code = setup.source, context.words, setup.applied.code if setup.applied else ""
@@ -62,7 +60,7 @@ def compare_remedies(
         show(progress_html(so_far))
 
     try:
-        comparison = yield from steps(remedies=remedies, watch=watch, workers=queue)
+        comparison = yield from steps(remedies=remedies, watch=watch, workers=context.workers)
     except CodeError as error:
         comparison, code = (yield from steps()), ""
         comparison.notes.append(f"Your code is left out, because it failed in a fold. {error}")

@@ -15,9 +15,13 @@ from cart.steps import finish
 LARGEST_BYTES = 16 * 2**20  # every helper needs its own copy of the rows
 
 
+def can_lend(queue: Queue) -> bool:
+    return queue.data is not None and queue.data.X.nbytes <= LARGEST_BYTES
+
+
 def lend(queue: Queue) -> dict[str, Any]:
     """The next job that can travel, if any. The reader's own code stays where it was run."""
-    if queue.data is None or queue.data.X.nbytes > LARGEST_BYTES:
+    if not can_lend(queue):
         return {}
     for number in queue.waiting:
         split, pipeline = queue.jobs[number]

@@ -1,6 +1,5 @@
 // More Pythons for one long job. They end with it, and the job finishes without them if they fail.
 import type { Session } from "./runtime/session";
-import type { Scheduler } from "./scheduler";
 
 const MOST_HELPERS = 3;
 /** A Python takes a second or two to start, so a shorter job is not worth one. */
@@ -17,7 +16,8 @@ export class Pool {
   private helpers?: Session[];
 
   constructor(
-    private readonly scheduler: Scheduler,
+    /** Asks the Python whose job it is. */
+    private readonly ask: <Result>(request: object) => Promise<Result>,
     private readonly job: string,
   ) {}
 
@@ -40,17 +40,18 @@ export class Pool {
   }
 
   private async employ(helper: Session): Promise<void> {
-    const { scheduler, job } = this;
+    const { ask, job } = this;
     await helper.ready;
     while (this.helpers?.length) {
-      const { number, task } = await scheduler.ask<{ number: number; task?: string }>({
+      const { number, task } = await ask<{ number: number; task?: string }>({
         do: "lend",
         job,
       });
       if (!task) return;
       const { fold } = JSON.parse(await helper.call(JSON.stringify({ do: "work", task })));
       if (!fold || !this.helpers.length) return;
-      await scheduler.ask({ do: "deliver", job, number, fold });
+      // Not awaited, so that the next loan is made in the same pause between two slices.
+      ask({ do: "deliver", job, number, fold }).catch(() => {});
     }
   }
 }

@@ -141,7 +141,7 @@ export class Router extends EventTarget {
     this.visit.memory.figures[figure.id] = figure.state.choices;
     if (figure.id !== this.place.id) return;
     this.visit.entry.choices = figure.state.choices;
-    if (this.timer === undefined) queueMicrotask(() => this.record());
+    if (this.timer === undefined) setTimeout(() => this.record()); // once Python has been asked
     clearTimeout(this.timer);
     this.timer = setTimeout(() => {
       this.timer = undefined;

@@ -1,5 +1,6 @@
 // Shares one Python among the figures. The newest request of each wins, the one being touched
 // goes first, and long jobs take turns a slice at a time.
+import { Pool } from "./pool";
 import type { Python, Status } from "./runtime/python";
 
 /** Python's answer to bad input, in words for the reader. Asking again would not help. */
@@ -23,6 +24,7 @@ interface Turn {
   submitted: number;
   spent: number;
   share: number;
+  pool?: Pool;
 }
 
 /** A job this near its end is finished first, so that a long drag still shows frames. */
@@ -77,6 +79,7 @@ export class Scheduler {
   }
 
   cancel(name: string): void {
+    this.lines.get(name)?.now.pool?.end();
     if (this.lines.delete(name)) this.ask({ do: "drop", job: name }).catch(() => {});
   }
 
@@ -95,7 +98,10 @@ export class Scheduler {
     for (const [name, line] of this.lines) {
       const { spent, share } = line.now;
       const nearlyDone = share > 0 && (spent * (1 - share)) / share < WORTH_FINISHING_MS;
-      if (line.next && !nearlyDone) [line.now, line.next] = [line.next, undefined];
+      if (line.next && !nearlyDone) {
+        line.now.pool?.end();
+        [line.now, line.next] = [line.next, undefined];
+      }
       const { job, submitted } = line.next ?? line.now;
       const inHand = job.touched && performance.now() - submitted < RECENT_MS;
       if (job.wanted()) waiting.push([name, inHand ? -submitted : line.now.spent]);
@@ -110,7 +116,7 @@ export class Scheduler {
     const start = performance.now();
     let end: () => void;
     try {
-      const reply = await this.ask<{ progress?: number }>({
+      const reply = await this.ask<{ progress?: number; lends?: boolean }>({
         ...turn.job.request,
         job: name,
         ticket: turn.ticket,
@@ -118,7 +124,10 @@ export class Scheduler {
       turn.spent += performance.now() - start;
       if (reply.progress !== undefined) {
         turn.share = reply.progress;
-        if (this.lines.get(name) === line) turn.job.progress(reply.progress, reply);
+        if (this.lines.get(name) !== line) return;
+        if (reply.lends) turn.pool ??= new Pool((request) => this.ask(request), name);
+        turn.pool?.consider(reply.progress);
+        turn.job.progress(reply.progress, reply);
         return;
       }
       end = () => turn.job.done(reply);
@@ -126,6 +135,7 @@ export class Scheduler {
       if (!this.ready) return; // Python is gone. The job starts again when it is back.
       end = () => turn.job.failed(error);
     }
+    turn.pool?.end();
     if (this.lines.get(name) !== line) return; // cancelled meanwhile
     if (line.next) this.lines.set(name, { now: line.next });
     else this.lines.delete(name);

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 
-from cart.evaluate import Cache
 from cart.evaluate.comparison import compare_steps
 from cart.evaluate.remedies import REMEDIES
 from cart.evaluate.report import LABELS, Comparison
@@ -41,7 +40,7 @@ def real(context: Context, metric: str, cut: str, trees: int, seed: int) -> Step
             so_far[label][0].append(_measure(fold, metric, cut))
             context.show_so_far(_unfinished(so_far, metric))
 
-    comparison = yield from _compare_on_thyroid(context.cache, trees, seed, watch)
+    comparison = yield from _compare_on_thyroid(context, trees, seed, watch)
     estimates = {name: getattr(r, cut)[metric] for name, r in comparison.remedies.items()}
     rows = {
         comparison.remedies[name].label: (list(e.folds), e.pooled) for name, e in estimates.items()
@@ -74,15 +73,24 @@ def real(context: Context, metric: str, cut: str, trees: int, seed: int) -> Step
 
 
 def _compare_on_thyroid(
-    cache: Cache, trees: int, seed: int, watch: Callable[[str, Fold], None]
+    context: Context, trees: int, seed: int, watch: Callable[[str, Fold], None]
 ) -> Steps[Comparison]:
     from cart.data.thyroid import thyroid  # a browser fetches the table reader on first use
 
+    cache = context.cache
     known: Comparison | None = cache.get(key := (_compare_on_thyroid, trees, seed))
     if known:
         return known
     table = cache.call(thyroid)
-    steps = compare_steps(table.X, table.y, table.categorical, trees=trees, seed=seed, watch=watch)
+    steps = compare_steps(
+        table.X,
+        table.y,
+        table.categorical,
+        trees=trees,
+        seed=seed,
+        workers=context.workers,
+        watch=watch,
+    )
     return cache.put(key, (yield from steps))
 
 

@@ -1,6 +1,5 @@
 // "Compare all remedies": a long job that the lab's sliders can overtake.
 import { all, messageOf, onAction, one, patch, save, scrollToShow } from "../dom";
-import { Pool } from "../pool";
 import type { Lab } from "./lab";
 import type { Comparison } from "./work";
 
@@ -9,7 +8,7 @@ export function addCompare(lab: Lab): void {
   const root = one(lab.root, '[data-control="compare"]');
   const bar = one<HTMLProgressElement>(root, "progress");
   /** The run under way, if there is one, and its folds so far. */
-  let running: { html?: string; pool: Pool } | undefined;
+  let running: { html?: string } | undefined;
 
   function render(): void {
     const { comparison } = lab.space;
@@ -28,7 +27,6 @@ export function addCompare(lab: Lab): void {
   }
 
   function end(message: string): void {
-    running?.pool.end();
     running = undefined;
     scheduler.cancel("compare");
     one(root, "[role=status]").textContent = message;
@@ -37,7 +35,7 @@ export function addCompare(lab: Lab): void {
 
   onAction(root, "compare", async () => {
     end("Comparing…");
-    const run: typeof running = { pool: new Pool(scheduler, "compare") };
+    const run: typeof running = {};
     running = run;
     bar.value = 0;
     render();
@@ -54,7 +52,6 @@ export function addCompare(lab: Lab): void {
       wanted: () => true,
       progress: (share, { html }) => {
         bar.value = share;
-        run.pool.consider(share);
         if (!html) return;
         run.html = html;
         render();
