@@ -46,8 +46,6 @@ def real(context: Context, metric: str, cut: str, trees: int, seed: int) -> Step
         comparison.remedies[name].label: (list(e.folds), e.pooled) for name, e in estimates.items()
     }
 
-    values = [value for estimate in estimates.values() for value in estimate.defined]
-    plot = _plot(rows, metric, max(0, min(values) - 0.1), max(values))
     top = (min if metric == "brier" else max)(estimates, key=lambda name: estimates[name].pooled)
     plain, formula = estimates["plain"], "On all five folds’ test rows, with a 95% interval."
     chips = [
@@ -63,7 +61,7 @@ def real(context: Context, metric: str, cut: str, trees: int, seed: int) -> Step
     facts |= {name: comparison.settings[name] for name in ("rows", "positives")}
     title = f"{facts['rows']:,} patients, {facts['positives']} of them hypothyroid"
     return Scene(
-        [Panel(title, plot)],
+        [Panel(title, _plot(rows, metric))],
         f"{title}. {spoken(chips)}",
         chips,
         LEGEND,
@@ -102,16 +100,15 @@ def _measure(fold: Fold, metric: str, cut: str) -> float:
 
 
 def _unfinished(rows: Rows, metric: str) -> Scene:
-    """The folds that have ended, on an axis that need not move for the rest."""
     title, note = "The folds so far", "The result comes when every remedy has had all five."
     chips = [
         Chip(name, label, math.nan, "…", note)
         for name, label in {"plain": "Plain forest", "leader": "Leader"}.items()
     ]
-    highest = max([0.05, *(value for folds, _ in rows.values() for value in folds)])
-    return Scene([Panel(title, _plot(rows, metric, 0, highest))], title, chips, LEGEND, [note])
+    return Scene([Panel(title, _plot(rows, metric))], title, chips, LEGEND, [note])
 
 
-def _plot(rows: Rows, metric: str, low: float, highest: float) -> Plot:
-    ends = (0, 1.1 * highest) if metric == "brier" else (low, 1)
+def _plot(rows: Rows, metric: str) -> Plot:
+    values = [v for folds, _ in rows.values() for v in folds if not math.isnan(v)] or [0.0]
+    ends = (0, 1.1 * max(values)) if metric == "brier" else (max(0, min(values) - 0.1), 1)
     return fold_plot(rows, Axis(LABELS[metric], *ends), "Plain")._replace(aspect=2)
