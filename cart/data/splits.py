@@ -1,23 +1,19 @@
 """Split rows so that every part has its share of each class, and test rows are new to the model."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cart.checks import Flags, Floats, Ints, Label, positive_rows, two_classes, whole
+from cart.checks import Flags, Floats, Ints, two_classes, whole
 from cart.data.copies import find_copies
 from cart.data.periods import LEAST_TO_TRAIN, Separate, Split, bursts, period_folds, period_hold_out
 
 __all__ = [
-    "Labels",
     "Split",
     "Splitter",
     "rarer",
-    "splitter_for",
     "stratified_folds",
     "stratified_split",
 ]
@@ -207,34 +203,6 @@ class Splitter:
             f"{where[-1]:,} of {len(rare):,}, and testing on later rows needs {need}"
             + ("" if self.groups is None else f", in different {self._unit_name}")
         )
-
-
-class Labels(np.ndarray[Any, np.dtype[np.intp]]):
-    """A table's labels, which know how their rows may be split. A slice or a copy does not."""
-
-    splitter: Callable[[bool, bool], Splitter] | None = None  # given: keep its groups, its time
-
-    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
-        return array[()] if return_scalar else np.asarray(array)
-
-
-def splitter_for(
-    X: Floats,
-    y: ArrayLike,
-    positive: Label | None,
-    groups: ArrayLike | Literal[False] | None,
-    time: ArrayLike | Literal[False] | None,
-) -> Splitter:
-    """The splitter of y's table, or else of X, with any `groups` and `time` given in its place."""
-    if isinstance(y, Labels) and y.splitter:
-        splitter = y.splitter(groups is None, time is None)
-    else:
-        splitter = Splitter().with_copies(X)
-    labels, second = two_classes(y, len(X))
-    low, high = splitter.class_names or (f"class {label!r}" for label in labels.tolist())
-    in_order = (positive_rows(y, len(X), positive) == second).all()
-    splitter = replace(splitter, class_names=(low, high) if in_order else (high, low))
-    return splitter.following(len(X), *(None if role is False else role for role in (groups, time)))
 
 
 def _split(tested: Flags) -> Split:

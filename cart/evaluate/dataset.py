@@ -7,8 +7,9 @@ from numpy.typing import ArrayLike
 
 from cart import checks
 from cart.checks import Flags, Floats, Ints, Label
+from cart.data.labels import splitter_for
 from cart.data.populations import Rows
-from cart.data.splits import Split, Splitter, rarer, splitter_for
+from cart.data.splits import Split, Splitter, rarer
 from cart.evaluate.encoding import Encoding, as_features_with_gaps
 from cart.evaluate.sources import TUNING_SHARE, Holdout
 

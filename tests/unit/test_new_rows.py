@@ -8,6 +8,7 @@ from cart import RandomForest
 from cart.data.splits import Splitter, stratified_folds, stratified_split
 from cart.data.table import TableError, parse_table
 from cart.data.thyroid import thyroid
+from cart.evaluate.validation import cross_validate
 from cart.metrics import roc_auc
 
 FAULTS = ("index", "copies", "subjects", "order")
@@ -68,6 +69,20 @@ def test_noise_is_chance_under_every_mix():
             assert auc(table, stratified_folds(table.y, 3)) > 0.68, faults
     assert max(scores) < 0.66
     assert abs(np.mean(scores) - 0.5) < 0.035
+
+
+@pytest.mark.parametrize("rows", [slice(100, None), np.arange(600) % 7 > 0, np.arange(600)[::-1]])
+def test_a_slice_or_a_copy_of_the_labels_still_keeps_subjects_together(rows):
+    table = read(made_up(np.random.default_rng(0), ["subjects"]))
+    X, y, who = table.X[rows][5:], table.y[rows].copy().astype(bool)[5:], table.groups[rows][5:]
+    folds = cross_validate(RandomForest(2), X, y)
+    assert sum(len(set(who[fold.rows])) for fold in folds) == len(set(who))
+
+
+def test_rows_that_are_chosen_twice_are_copies():
+    table, twice = read(made_up(np.random.default_rng(0))), np.arange(900) % 600
+    folds = cross_validate(RandomForest(2), table.X[twice], table.y[twice])
+    assert sum(len(set(twice[fold.rows])) for fold in folds) == 600
 
 
 def test_skill_survives_every_mix():

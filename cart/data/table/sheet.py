@@ -9,7 +9,8 @@ from typing import Literal
 import numpy as np
 
 from cart.checks import Flags, Floats, Ints
-from cart.data.splits import Labels, Splitter
+from cart.data.labels import Labels
+from cart.data.splits import Splitter
 from cart.data.table.cells import tidy
 from cart.data.table.column import Column, read_columns
 from cart.data.table.errors import Question, TableError
