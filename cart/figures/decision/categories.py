@@ -47,7 +47,7 @@ def calls_by(study: Study, decision: Decision, column: str) -> list[tuple[str, C
 
 def by_category(study: Study, decision: Decision, column: str) -> list[list[str]]:
     """The same as text, under a header."""
-    head = ["Rows", "Positives", "Flagged", "Positives found", "Flags that are right"]
+    head = ["Rows", "Positives", "Flagged", "Recall", "Precision"]
     rows = [[column, *head, "Cost per case"]]
     for value, calls in calls_by(study, decision, column):
         flagged = percent((calls.tp + calls.fp) / calls.total)

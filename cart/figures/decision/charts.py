@@ -79,7 +79,9 @@ def curves(study: Study, decision: Decision) -> dict[str, str]:
     if study.is_probability:
         y, score = study.scored.y[rows], study.scored.score[rows]
         plot = charts.reliability_plot(y, score, np.ones(len(y)))
-        plots["Calibration"] = plot._replace(marks=[m for m in plot.marks if m.kind != "text"])
+        plots["Reliability curve"] = plot._replace(
+            marks=[m for m in plot.marks if m.kind != "text"]
+        )
     return {title: svg(plot._replace(aspect=1.25), title, 300) for title, plot in plots.items()}
 
 

@@ -83,8 +83,8 @@ def chips(decision: Decision) -> list[Chip]:
         _money("saving_on_all", "Saved vs. flagging all", decision.saving_on_all, every),
     ]
     for name, label, whole_of in [
-        ("recall", "Positives found", calls.positives),
-        ("precision", "Flags that are right", calls.tp + calls.fp),
+        ("recall", "Recall: positives found", calls.positives),
+        ("precision", "Precision: right flags", calls.tp + calls.fp),
     ]:
         value, formula = (
             getattr(calls, name),
