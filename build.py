@@ -4,7 +4,7 @@
     python build.py test [PYTEST ARGS]       lints, type-checks and runs every test
     python build.py bench                    runs the benchmarks
 
-It needs only Python 3.11+ and Node 20+, and a network the first time.
+It needs only Python 3.15+ and Node 26+, and a network the first time.
 """
 
 import hashlib
@@ -17,7 +17,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
-OLDEST_PYTHON = (3, 11)
+OLDEST_PYTHON = (3, 15)
 
 
 def run(*command: str, cwd: Path = ROOT, failure: str = "") -> None:
@@ -30,13 +30,15 @@ def run(*command: str, cwd: Path = ROOT, failure: str = "") -> None:
 def install(target: str) -> None:
     """Install the project into .venv, unless nothing has changed since the last time."""
     stamp = VENV / "cart-lab-installed"
-    state = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    wanted = (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT) + sys.version.encode()
+    state = hashlib.sha256(wanted).hexdigest()
     installed = stamp.read_text() if stamp.is_file() and Path(PYTHON).exists() else ""
     if installed.startswith(f"{state} {target}"):  # ".[test]" covers "." as well.
         return
     print("Installing the Python packages into .venv", flush=True)
     failure = "Could not make .venv: install Python's venv module (python3-venv on Debian)."
-    run(sys.executable, "-m", "venv", str(VENV), failure=failure)
+    if Path(sys.prefix) != VENV:  # One that an older Python made cannot be updated.
+        run(sys.executable, "-m", "venv", "--clear", str(VENV), failure=failure)
     failure = "pip could not install the Python packages: the first run needs a network."
     run(PYTHON, "-m", "pip", "install", "--quiet", "--editable", target, failure=failure)
     stamp.write_text(f"{state} {target}")
@@ -47,7 +49,7 @@ def set_up_tests() -> None:
     run(PYTHON, "-m", "tests.prepare")
 
 
-def test(arguments: "list[str]") -> None:
+def test(arguments: list[str]) -> None:
     set_up_tests()
     site = ROOT / "site"
     run(PYTHON, "-m", "ruff", "check")
@@ -60,7 +62,7 @@ def test(arguments: "list[str]") -> None:
     run(PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=worksteal", "-rfEs", *arguments)
 
 
-def main(arguments: "list[str]") -> None:
+def main(arguments: list[str]) -> None:
     if {"-h", "--help"} & set(arguments[:1]):
         print(__doc__)
         return
@@ -68,9 +70,9 @@ def main(arguments: "list[str]") -> None:
     if command not in ("serve", "test", "bench"):
         sys.exit(f"Unknown command {command!r}: use test, bench, or none to build and serve.")
     if sys.version_info < OLDEST_PYTHON:
-        sys.exit(f"Python {sys.version.split()[0]} is too old: install 3.11 or newer.")
+        sys.exit(f"Python {sys.version.split()[0]} is too old: install 3.15 or newer.")
     if not shutil.which("node"):
-        sys.exit("node is not on PATH: install Node.js 20 or newer from nodejs.org.")
+        sys.exit("node is not on PATH: install Node.js 26 or newer from nodejs.org.")
 
     if command == "test":
         test(arguments)

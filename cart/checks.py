@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.signedinteger[Any]]
-Flags = NDArray[np.bool_]
+type Floats = NDArray[np.float64]
+type Ints = NDArray[np.signedinteger[Any]]
+type Flags = NDArray[np.bool_]
 Label = str | int | float | np.generic
 
 # Pairs of labels that say which of them is positive: the second. Letter case does not matter.

@@ -1,14 +1,12 @@
 """Long jobs are generators that yield their progress, so a caller can pause or drop them."""
 
 from collections.abc import Callable, Generator
-from typing import TypeAlias, TypeVar
 
-T = TypeVar("T")
-Steps: TypeAlias = Generator[float, None, T]
+type Steps[T] = Generator[float, None, T]
 """Yields the share of the job that is done, from 0 to 1, and returns its result."""
 
 
-def finish(steps: Steps[T], watch: Callable[[float], object] = lambda done: None) -> T:
+def finish[T](steps: Steps[T], watch: Callable[[float], object] = lambda done: None) -> T:
     """Run a job to its end. `watch` is told of its progress."""
     while True:
         try:
@@ -18,7 +16,7 @@ def finish(steps: Steps[T], watch: Callable[[float], object] = lambda done: None
             return result
 
 
-def part(steps: Steps[T], start: float, end: float) -> Steps[T]:
+def part[T](steps: Steps[T], start: float, end: float) -> Steps[T]:
     """Run a job as the part from `start` to `end` of a longer one."""
     while True:
         try:

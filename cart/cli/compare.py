@@ -87,7 +87,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _workers(table: "Table", trees: int | None) -> int:
+def _workers(table: Table, trees: int | None) -> int:
     """A process takes a moment to start, and holds its own copies of the table."""
     if len(table.y) * (trees or 100) < WORTH_A_POOL:
         return 1
@@ -107,7 +107,7 @@ def _goal(args: argparse.Namespace) -> str | Costs | None:
     return costs.read(args)
 
 
-def _report(comparison: Comparison, table: "Table") -> list[str]:
+def _report(comparison: Comparison, table: Table) -> list[str]:
     settings = comparison.settings
     goal = settings["goal"]
     calls = CALLS if goal in CALLS else tuple(goal if m == "g_mean" else m for m in CALLS)

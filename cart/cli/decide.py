@@ -90,7 +90,7 @@ def _check_outputs(args: argparse.Namespace) -> None:
         taken.append(path.resolve())
 
 
-def _read(args: argparse.Namespace) -> "tuple[Sheet, Table]":
+def _read(args: argparse.Namespace) -> tuple[Sheet, Table]:
     if args.score is not None and (args.columns or args.drop):
         raise ValueError("--score fits nothing, so it takes no --columns or --drop.")
     with tables.advice():
@@ -103,7 +103,7 @@ def _read(args: argparse.Namespace) -> "tuple[Sheet, Table]":
         return sheet, tables.choose(sheet, chosen)
 
 
-def _label_beside(sheet: "Sheet", score: str) -> str | None:
+def _label_beside(sheet: Sheet, score: str) -> str | None:
     """The only column with two values, or else the one that the scores were added after."""
     labels = [n for n, values in sheet.choices().items() if len(values) == 2 and n != score]
     if len(labels) > 1 and sheet.names[-1] == score:
@@ -111,7 +111,7 @@ def _label_beside(sheet: "Sheet", score: str) -> str | None:
     return labels[0] if len(labels) == 1 else None
 
 
-def _study(args: argparse.Namespace, sheet: "Sheet", table: "Table") -> "Study":
+def _study(args: argparse.Namespace, sheet: Sheet, table: Table) -> Study:
     from cart.figures.decision.study import study_model, study_scores
 
     whole("--seed", args.seed, 0)
@@ -126,7 +126,7 @@ def _study(args: argparse.Namespace, sheet: "Sheet", table: "Table") -> "Study":
     return watched("Scoring", study_model(Cache(), args.file.name, sheet, table, columns, *fitting))
 
 
-def _text(study: "Study", decision: Decision, by: str | None) -> list[str]:
+def _text(study: Study, decision: Decision, by: str | None) -> list[str]:
     from cart.figures.decision import plain, wording
 
     def paragraph(*texts: str) -> list[str]:

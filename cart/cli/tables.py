@@ -39,18 +39,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--dates", choices=DATE_ORDERS, help="how to read a date such as 03/04/2026")
 
 
-def read(args: argparse.Namespace) -> "Table":
+def read(args: argparse.Namespace) -> Table:
     with advice():
         return choose(open_sheet(args), args)
 
 
-def open_sheet(args: argparse.Namespace) -> "Sheet":
+def open_sheet(args: argparse.Namespace) -> Sheet:
     from cart.data import table
 
     return table.open_sheet(args.file, args.sheet)
 
 
-def choose(sheet: "Sheet", args: argparse.Namespace) -> "Table":
+def choose(sheet: Sheet, args: argparse.Namespace) -> Table:
     from cart.data.table import role
 
     roles = {"group": role(args.group), "time": role(args.time)}
@@ -72,7 +72,7 @@ def advice() -> Iterator[None]:
         raise TableError(f"{question} Use {ADVICE.get(question.argument, answers)}.") from None
 
 
-def about(table: "Table") -> dict[str, Any]:
+def about(table: Table) -> dict[str, Any]:
     """How the table was read, ready for JSON."""
     fields = ("target", "positive", "negative", "columns", "set_aside", "giveaways")
     return {field: getattr(table, field) for field in (*fields, "group", "time", "notes")}

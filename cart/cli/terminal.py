@@ -3,17 +3,15 @@
 import sys
 import textwrap
 from collections.abc import Iterable
-from typing import TypeVar
 
 from tqdm import tqdm
 
 from cart.steps import Steps, finish
 
-T = TypeVar("T")
 WIDTH = 100
 
 
-def watched(doing: str, steps: Steps[T]) -> T:
+def watched[T](doing: str, steps: Steps[T]) -> T:
     """Run the steps behind a progress bar, which shows only in a terminal."""
     layout = doing + " {percentage:3.0f}% |{bar}| {remaining} left"
     with tqdm(total=1.0, bar_format=layout, disable=None, leave=False, smoothing=0) as bar:

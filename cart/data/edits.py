@@ -7,7 +7,7 @@ import numpy as np
 from cart.data.populations import Rows
 
 ERASER = 0.45  # radius
-Edit = tuple[str, float, float]  # "positive", "negative", "erase" or "clear", then x and y
+type Edit = tuple[str, float, float]  # "positive", "negative", "erase" or "clear", then x and y
 
 
 def edited(rows: Rows, edits: Iterable[Edit]) -> Rows:

@@ -9,9 +9,9 @@ import numpy as np
 
 from cart.checks import Flags, Floats, Ints
 
-Split = tuple[Ints, Ints]  # training rows and test rows, each in ascending order
+type Split = tuple[Ints, Ints]  # training rows and test rows, each in ascending order
 # Drops rows from a fold's split until no group is on both sides. The number is the fold's.
-Separate = Callable[[Split, int], Split]
+type Separate = Callable[[Split, int], Split]
 
 LEAST_TO_TRAIN = 4  # rows of each class: enough to hold some out again, for the threshold
 

@@ -44,14 +44,14 @@ class Splitter:
     @classmethod
     def of(
         cls, X: ArrayLike, groups: ArrayLike | None = None, time: ArrayLike | None = None
-    ) -> "Splitter":
+    ) -> Splitter:
         """Keep together the copies in X and the rows of each of `groups`; follow `time`."""
         features = np.asarray(X, dtype=np.float64)
         if features.ndim != 2 or features.size == 0:
             raise ValueError(f"X must have shape (rows, columns), not {features.shape}")
         return Splitter().with_copies(features).following(len(features), groups, time)
 
-    def following(self, rows: int, groups: ArrayLike | None, time: ArrayLike | None) -> "Splitter":
+    def following(self, rows: int, groups: ArrayLike | None, time: ArrayLike | None) -> Splitter:
         """Also keep together the rows of each of `groups`, and follow `time`."""
         splitter = self if time is None else replace(self, time=_as_times(time, rows))
         if groups is None:
@@ -60,7 +60,7 @@ class Splitter:
         joined = named if self.groups is None else _connected(self.groups, named)
         return replace(splitter, groups=joined, group_name="group")
 
-    def with_copies(self, X: Floats) -> "Splitter":
+    def with_copies(self, X: Floats) -> Splitter:
         """Also keep together the rows that are copies in X."""
         original = find_copies(X)
         copies = int(np.count_nonzero(original != np.arange(len(X))))
@@ -69,7 +69,7 @@ class Splitter:
         groups = original if self.groups is None else _connected(self.groups, original)
         return replace(self, groups=groups, copies=max(copies, self.copies))
 
-    def subset(self, rows: Ints) -> "Splitter":
+    def subset(self, rows: Ints) -> Splitter:
         """The same rules for `y[rows]`, to split a fold's training rows again."""
         groups = None if self.groups is None else self.groups[rows]
         return replace(self, groups=groups, time=None if self.time is None else self.time[rows])

@@ -12,7 +12,7 @@ from cart.metrics import correct_prior
 from cart.models import LogisticRegression
 from cart.models.classifier import sigmoid
 
-Adjust = Callable[[Floats], Floats]
+type Adjust = Callable[[Floats], Floats]
 MARGIN = 0.001  # keeps the log-odds of a score of 0 or 1 finite
 
 

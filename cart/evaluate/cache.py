@@ -1,12 +1,9 @@
 """Remember each stage of an experiment by what it depends on."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar, TypeVarTuple
+from typing import Any
 
 from cart.steps import Steps
-
-T = TypeVar("T")
-Arguments = TypeVarTuple("Arguments")
 
 
 class Cache:
@@ -18,16 +15,18 @@ class Cache:
     def get(self, key: Hashable) -> Any:
         return self.entries.get(key)
 
-    def put(self, key: Hashable, value: T) -> T:
+    def put[T](self, key: Hashable, value: T) -> T:
         self.entries[key] = value
         return value
 
-    def call(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    def call[T, *Arguments](self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """`function(*arguments)`, worked out only the first time."""
         known: T | None = self.get(key := self._key(function, *arguments))
         return self.put(key, function(*arguments)) if known is None else known
 
-    def steps(self, job: Callable[[*Arguments], Steps[T]], *arguments: *Arguments) -> Steps[T]:
+    def steps[T, *Arguments](
+        self, job: Callable[[*Arguments], Steps[T]], *arguments: *Arguments
+    ) -> Steps[T]:
         """The same for a long job."""
         known: T | None = self.get(key := self._key(job, *arguments))
         return self.put(key, (yield from job(*arguments))) if known is None else known

@@ -13,7 +13,7 @@ from cart.data.splits import Split, Splitter, rarer
 from cart.evaluate.encoding import Encoding, as_features_with_gaps
 from cart.evaluate.sources import TUNING_SHARE, Holdout
 
-Role = ArrayLike | Literal[False] | None  # (rows,); False for none; None for the table's own
+type Role = ArrayLike | Literal[False] | None  # (rows,); False for none; None for the table's own
 MAX_ROWS = 10_000
 COMMON_PER_RARE = 4  # thinning leaves at least this many
 

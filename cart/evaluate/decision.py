@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from cart.checks import Flags, Floats, Ints, Label, number
 from cart.data.splits import Split, stratified_folds
 from cart.metrics import Confusion, Payoffs, Sweep, wilson
-from cart.metrics.confusion import Cells, Value
+from cart.metrics.confusion import Cells
 from cart.metrics.inputs import scored
 
 LARGEST_COST = 1e12
@@ -54,7 +54,7 @@ class Costs:
     def payoffs(self) -> Payoffs:
         return Payoffs(tp=0, fn=-self.miss, fp=-self.false_alarm, tn=0)
 
-    def per_case(self, cells: Cells[Value]) -> Value:
+    def per_case[Value: (float, Floats)](self, cells: Cells[Value]) -> Value:
         """The mean cost, of a `Confusion` or at each threshold of a `Sweep`."""
         return 0.0 - self.payoffs.expected(cells)
 

@@ -167,12 +167,12 @@ class Estimate:
         """The standard deviation between folds."""
         return float(np.std(self.defined, ddof=1)) if len(self.defined) > 1 else math.nan
 
-    def noise(self, other: "Estimate") -> float:
+    def noise(self, other: Estimate) -> float:
         """The largest gap to another model that the luck of their test rows would explain."""
         gaps = np.nan_to_num(self.jackknife) - np.nan_to_num(other.jackknife)
         return standard_error(gaps[1:]) * critical_t(self.freedom, SIGNIFICANCE)
 
-    def beats(self, other: "Estimate") -> bool:
+    def beats(self, other: Estimate) -> bool:
         """Whether this is higher by more than noise. An undefined value counts as 0."""
         mine, theirs = np.nan_to_num([self.jackknife[0], other.jackknife[0]])
         return bool(mine - theirs > self.noise(other) + 1e-12)

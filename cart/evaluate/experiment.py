@@ -32,7 +32,7 @@ class Pipeline(NamedTuple):
     ratio: float = 1.0  # rare rows for each common one, after a sampler
     calibrate: bool = False
 
-    def on_columns(self, count: int) -> "Pipeline":
+    def on_columns(self, count: int) -> Pipeline:
         """On more than two columns, a forest tries the square root of them at each node."""
         return self._replace(max_features="sqrt") if count > 2 and self.model == "forest" else self
 
@@ -47,7 +47,7 @@ class Scores(NamedTuple):
     prevalence: float | None = None
 
     @classmethod
-    def of(cls, model: Model, adjust: Adjust, rows: Rows, prevalence: float | None) -> "Scores":
+    def of(cls, model: Model, adjust: Adjust, rows: Rows, prevalence: float | None) -> Scores:
         score = _score(model, adjust, rows.X)
         counted = Sweep.of(rows.y, score)
         sweep = counted if prevalence is None else counted.at_prevalence(prevalence)

@@ -8,7 +8,7 @@ from cart.checks import Flags, Floats, Ints
 from cart.metrics import average_precision
 from cart.steps import Steps
 
-Predict = Callable[[Floats], Floats]  # rows (rows, columns) to their scores (rows,)
+type Predict = Callable[[Floats], Floats]  # rows (rows, columns) to their scores (rows,)
 
 REPEATS = 3
 SHUFFLED_ROWS = 40_000  # scored in all. A wide table gets fewer repeats, then fewer rows.

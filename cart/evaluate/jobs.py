@@ -10,8 +10,8 @@ from cart.evaluate.experiment import Pipeline
 from cart.evaluate.validation import Fold, Goal, fold_steps
 from cart.steps import Steps, finish
 
-Job = tuple[Split, Pipeline]
-Report = Callable[[int, Fold], None]  # is told of each fold, with its job's position
+type Job = tuple[Split, Pipeline]
+type Report = Callable[[int, Fold], None]  # is told of each fold, with its job's position
 _given: dict[str, Any] = {}  # in a worker: what all its jobs share, so that it is sent only once
 
 

@@ -12,7 +12,7 @@ from cart.evaluate.report import CALL_METRICS, Result
 from cart.evaluate.validation import Fold, Pooled
 from cart.metrics import Confusions, Sweep, brier
 
-Estimates = dict[str, Estimate]
+type Estimates = dict[str, Estimate]
 
 
 class Measures(NamedTuple):

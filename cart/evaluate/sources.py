@@ -26,9 +26,9 @@ class Holdout:
     prevalence: float | None = None  # what test results are restated at, if not their own
     encoding: Encoding | None = None  # what made a table's rows ready
     unthinned: float | None = None  # the training rows' prevalence, before any were left out
-    split_again: "Callable[[], Holdout] | None" = None  # where `inner` must not split at random
+    split_again: Callable[[], Holdout] | None = None  # where `inner` must not split at random
 
-    def inner(self) -> "Holdout":
+    def inner(self) -> Holdout:
         """The training rows, with some of them held out in turn."""
         if self.split_again:
             return self.split_again()

@@ -27,7 +27,7 @@ from cart.steps import Steps, finish, part
 __all__ = ["Dataset", "Fold", "Pooled", "cross_validate", "fold_steps", "impute", "out_of_fold"]
 
 TUNING_TREES = 30
-Goal = str | Payoffs | Costs | None  # what a threshold is tuned for; None leaves it at 0.5
+type Goal = str | Payoffs | Costs | None  # what a threshold is tuned for; None leaves it at 0.5
 
 
 def impute(

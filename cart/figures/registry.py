@@ -1,7 +1,7 @@
 """A figure is a pure function from settings to a scene. This is the list of them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from cart.evaluate import Cache
 from cart.figures.context import Context
@@ -10,8 +10,6 @@ from cart.figures.settings import Setting, clean
 from cart.figures.vocabulary import BELLS, Vocabulary
 from cart.scene import Scene
 from cart.steps import Steps, finish
-
-Function = TypeVar("Function", bound=Callable[..., Scene | Steps[Scene]])
 
 
 class Figure(NamedTuple):
@@ -23,7 +21,7 @@ class Figure(NamedTuple):
     words: Vocabulary | None = None
     settings: tuple[Setting, ...] = ()  # in those words
 
-    def worded(self, words: Vocabulary) -> "Figure":
+    def worded(self, words: Vocabulary) -> Figure:
         """The same figure, about other cases."""
         if words == self.words:
             return self
@@ -37,7 +35,7 @@ class Figure(NamedTuple):
 FIGURES: dict[str, Figure] = {}
 
 
-def figure(
+def figure[Function: Callable[..., Scene | Steps[Scene]]](
     *settings: Setting,
     shows: Sequence[Callable[..., Any]] = (),
     reads_tables: bool = False,

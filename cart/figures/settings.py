@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from cart.figures.vocabulary import Vocabulary
 
-Value = float | str | bool
+type Value = float | str | bool
 LINK_VERSION = 1
 
 

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Generic, Self, TypeVar, cast
+from typing import Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,10 +29,8 @@ METRICS = (
 )
 CELLS = ("tp", "fn", "fp", "tn")
 
-Value = TypeVar("Value", float, Floats)
 
-
-def ratio(top: Value, bottom: Value) -> Value:
+def ratio[Value: (float, Floats)](top: Value, bottom: Value) -> Value:
     """top / bottom, for numbers or arrays; nan where bottom is 0."""
     if isinstance(bottom, np.ndarray):
         return top / np.where(bottom == 0, np.nan, bottom)
@@ -40,7 +38,7 @@ def ratio(top: Value, bottom: Value) -> Value:
         return float(top / bottom) if bottom else math.nan
 
 
-def _root(value: Value) -> Value:
+def _root[Value: (float, Floats)](value: Value) -> Value:
     if isinstance(value, np.ndarray):
         return np.sqrt(value)
     else:
@@ -48,7 +46,7 @@ def _root(value: Value) -> Value:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Cells(Generic[Value]):
+class Cells[Value: (float, Floats)]:
     """The formulas. They serve one matrix (`Confusion`) and arrays of them (`Confusions`)."""
 
     tp: Value  # positives found

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cart.checks import Floats, one_of
-from cart.metrics.confusion import CELLS, METRICS, Confusion, Confusions, Value, ratio
+from cart.metrics.confusion import CELLS, METRICS, Confusion, Confusions, ratio
 
 Z = 1.959963984540054  # 95% of a normal distribution lies within this many standard deviations
 
@@ -77,7 +77,7 @@ def interval(
     return float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
 
 
-def _rate(successes: Value, trials: Value, z: float | Floats) -> Any:
+def _rate[Value: (float, Floats)](successes: Value, trials: Value, z: float | Floats) -> Any:
     """The true rate that lies z of its own standard errors above the measured one."""
     spread = np.sqrt(ratio(successes * (trials - successes), trials) + z * z / 4)
     rate = (successes + (z * z / 2 + z * spread)) / (trials + z * z)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from cart.checks import Floats, number
-from cart.metrics.confusion import CELLS, Cells, Value, ratio
+from cart.metrics.confusion import CELLS, Cells, ratio
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,7 +23,7 @@ class Payoffs:
         for cell in CELLS:
             object.__setattr__(self, cell, number(f"the payoff {cell}", getattr(self, cell)))
 
-    def expected(self, cells: Cells[Value]) -> Value:
+    def expected[Value: (float, Floats)](self, cells: Cells[Value]) -> Value:
         """The mean payoff per case, of a `Confusion` or at each threshold of a `Sweep`."""
         gain = self.tp * cells.tp + self.fn * cells.fn + self.fp * cells.fp + self.tn * cells.tn
         return ratio(gain, cells.total)
@@ -41,7 +41,7 @@ class Payoffs:
         return ratio(cost_of_alarm, cost_of_alarm + cost_of_miss)
 
 
-def net_benefit(cells: Cells[Value], threshold: float | Floats) -> Value:
+def net_benefit[Value: (float, Floats)](cells: Cells[Value], threshold: float | Floats) -> Value:
     """Positives found per case, less the false alarms, each priced at the threshold's odds.
 
     `threshold` is one number, or one for each matrix. From 1 up there are no odds, so it is nan.

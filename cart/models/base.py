@@ -18,7 +18,7 @@ from cart.models.vectorised.arrays import below_one
 from cart.models.vectorised.training import Training
 from cart.steps import Steps
 
-MaxFeatures = int | float | str | None
+type MaxFeatures = int | float | str | None
 
 
 class Model(Classifier):

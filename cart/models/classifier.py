@@ -11,7 +11,7 @@ from cart.checks import Flags, Floats
 from cart.models.conventions import Estimator, flattened, not_fitted
 from cart.steps import Steps, finish
 
-ClassWeight = str | dict[Any, float] | None
+type ClassWeight = str | dict[Any, float] | None
 
 
 def sigmoid(log_odds: Floats) -> Floats:

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from cart.checks import one_of
 
-Request = bool | str | None  # pass it on, do not, the name that it goes by, or refuse it
+type Request = bool | str | None  # pass it on, do not, the name that it goes by, or refuse it
 
 
 class NotFittedError(ValueError, AttributeError):

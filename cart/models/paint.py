@@ -27,7 +27,7 @@ class Boxes(NamedTuple):
     y0: Floats
     y1: Floats
 
-    def where(self, chosen: Flags) -> "Boxes":
+    def where(self, chosen: Flags) -> Boxes:
         (index,) = chosen.nonzero()
         return Boxes._make([field[index] for field in self])
 

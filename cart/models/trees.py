@@ -25,7 +25,7 @@ class Trees(NamedTuple):
     value: Floats
 
     @staticmethod
-    def of(values: Sequence[Floats], splits: Sequence[tuple[Ints, Ints, Floats, Ints]]) -> "Trees":
+    def of(values: Sequence[Floats], splits: Sequence[tuple[Ints, Ints, Floats, Ints]]) -> Trees:
         """From each level's node values, and its parents' numbers, columns, thresholds, lefts."""
         value = np.concatenate(values)
         nodes = len(value)
@@ -35,7 +35,7 @@ class Trees(NamedTuple):
         return Trees(np.arange(len(values[0])), column, threshold, left, value)
 
     @staticmethod
-    def join(batches: Sequence["Trees"]) -> "Trees":
+    def join(batches: Sequence[Trees]) -> Trees:
         sizes = [len(batch.value) for batch in batches]
         moved = [
             batch._replace(roots=batch.roots + offset, left=batch.left + offset)
@@ -43,11 +43,11 @@ class Trees(NamedTuple):
         ]
         return Trees(*map(np.concatenate, zip(*moved, strict=True)))
 
-    def only(self, start: int, stop: int) -> "Trees":
+    def only(self, start: int, stop: int) -> Trees:
         """Some of the trees, sharing the arrays of them all."""
         return self._replace(roots=self.roots[start:stop])
 
-    def sliced(self, columns: tuple[int, int], others: Floats) -> "Trees":
+    def sliced(self, columns: tuple[int, int], others: Floats) -> Trees:
         """The trees on two of the columns, with every other one held at its value in `others`."""
         held = (self.column != columns[0]) & (self.column != columns[1])
         always = np.where(others[self.column] <= self.threshold, np.inf, -np.inf)

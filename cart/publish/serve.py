@@ -87,7 +87,7 @@ class Handler(BaseHTTPRequestHandler):
             path = (self.server.folder / name).resolve()
             hidden = any(part[0] == "." for part in path.relative_to(self.server.folder).parts)
             return path if path.is_file() and not hidden else None
-        except (OSError, ValueError):  # Outside the folder, or not a possible path.
+        except OSError, ValueError:  # Outside the folder, or not a possible path.
             return None
 
     def reply(self, status: HTTPStatus, headers: dict[str, str], body: bytes) -> None:

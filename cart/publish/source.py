@@ -17,7 +17,7 @@ from cart.figures.registry import Figure
 COLOURED = (Comment, Keyword, Literal, Name.Function, Name.Class, Name.Decorator)
 OPENING_LINES = 40
 
-Listing = tuple[str, Markup]  # a function's file, and its HTML
+type Listing = tuple[str, Markup]  # a function's file, and its HTML
 
 
 def listings(figure: Figure) -> tuple[list[Listing], list[Listing]]:

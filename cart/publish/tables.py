@@ -61,5 +61,5 @@ def _page(out: Path) -> str:
 def unpack(name: str, asset: Path, remedy: str) -> bytes:
     try:
         return gzip.decompress(asset.read_bytes())
-    except (OSError, EOFError, zlib.error):
+    except OSError, EOFError, zlib.error:
         raise BuildError(f"The site's copy of {name} is missing or damaged: {remedy}.") from None

@@ -13,10 +13,10 @@ from pathlib import Path
 import platformdirs
 from filelock import FileLock
 
-Files = dict[str, bytes]
+type Files = dict[str, bytes]
 """File contents by relative path, with forward slashes."""
 
-OLDEST_NODE = 20
+OLDEST_NODE = 26
 CACHE_ENTRIES = 12  # Of each kind.
 
 

@@ -18,7 +18,7 @@ from cart.checks import Floats, Ints
 BLOCK = 128  # rows searched for together
 PAIRS = 2**21  # distances held at once
 
-Rough = NDArray[np.float32]
+type Rough = NDArray[np.float32]
 
 
 def nearest(numbers: Floats, categories: Floats, mismatch: float, rows: Ints, k: int) -> Ints:

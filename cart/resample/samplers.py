@@ -16,7 +16,7 @@ from cart.checks import Flags, Floats, as_features, seed, sizes_at, two_classes
 from cart.resample.links import tomek_links
 from cart.resample.synthetic import Synthetic, adasyn_points, smote_points
 
-Resampled = tuple[Floats, NDArray[Any]]
+type Resampled = tuple[Floats, NDArray[Any]]
 
 
 class ResampleWarning(UserWarning):

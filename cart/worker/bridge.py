@@ -37,8 +37,8 @@ if TYPE_CHECKING:
     from cart.worker.lessons import Lessons
 
 SLICE_SECONDS = 0.03
-Json = dict[str, Any]
-Job = Steps[Json]
+type Json = dict[str, Any]
+type Job = Steps[Json]
 
 
 class Bridge:

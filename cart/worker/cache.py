@@ -1,13 +1,12 @@
 """The worker's cache, which keeps to a memory budget."""
 
 from collections.abc import Hashable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from cart.evaluate import Cache
 
-T = TypeVar("T")
 BUDGET = 48 * 2**20  # bytes
 
 
@@ -42,7 +41,7 @@ class BoundedCache(Cache):
         self.in_use.get(self.user, set()).add(key)
         return entry[0]
 
-    def put(self, key: Hashable, value: T) -> T:
+    def put[T](self, key: Hashable, value: T) -> T:
         self.size -= self.entries.pop(key, (None, 0))[1]
         self.entries[key] = value, weigh(value)
         self.size += self.entries[key][1]

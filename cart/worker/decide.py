@@ -23,7 +23,7 @@ from cart.figures.lab.work import Work
 from cart.steps import Steps
 from cart.worker.decided_rows import rows_csv
 
-Json = dict[str, Any]
+type Json = dict[str, Any]
 
 
 class Decider(NamedTuple):

@@ -14,7 +14,7 @@ from cart.steps import Steps, part
 from cart.worker.cache import BoundedCache
 from cart.worker.results import BYTE_ORDER_MARK, as_text, csv_lines
 
-Json = dict[str, Any]
+type Json = dict[str, Any]
 
 
 class Lessons:

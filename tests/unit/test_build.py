@@ -241,11 +241,11 @@ def test_a_failed_build_leaves_the_last_one(dist, tmp_path, monkeypatch, capsys)
 def test_a_missing_node_is_one_line(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("PATH", "")
     assert main(["build", "--out", str(tmp_path)]) == 1
-    assert "install Node.js 20" in one_line(capsys)
+    assert "install Node.js 26" in one_line(capsys)
     script = shutil.copy(ROOT / "build.py", tmp_path)
     done = subprocess.run([sys.executable, script], capture_output=True, text=True)
     assert done.returncode == 1
-    assert done.stderr == "node is not on PATH: install Node.js 20 or newer from nodejs.org.\n"
+    assert done.stderr == "node is not on PATH: install Node.js 26 or newer from nodejs.org.\n"
 
 
 def test_an_old_node_is_named(monkeypatch):

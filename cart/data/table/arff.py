@@ -52,5 +52,5 @@ def _cells(at: int, line: str, zeros: list[str]) -> list[str]:
             [line], delimiter=separator, quotechar=quote, escapechar="\\", skipinitialspace=True
         )
         return next(rows)
-    except (IndexError, csv.Error):
+    except IndexError, csv.Error:
         raise TableError(f"Line {at} does not fit the file's @attribute lines.") from None

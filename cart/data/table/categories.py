@@ -9,7 +9,9 @@ from cart.checks import Floats, Ints
 from cart.data.table import cells
 from cart.data.table.wording import named, quoted
 
-Key = tuple[float, str, str]  # a number, or else a word; then its exact case, where that matters
+type Key = tuple[
+    float, str, str
+]  # a number, or else a word; then its exact case, where that matters
 
 _GENOTYPE = re.compile(r"(?:([a-z])/?\1 ?)+")
 
@@ -33,7 +35,9 @@ def categorise(
 ) -> tuple[Floats, list[str]]:
     """Category codes (rows,), NaN where missing, and each code's commonest spelling."""
     texts = cells.tidy_all(texts)
-    keys = list(map(_key, cells.fold_all(texts), cells.numbers(texts, decimal).tolist()))
+    keys = list(
+        map(_key, cells.fold_all(texts), cells.numbers(texts, decimal).tolist(), strict=True)
+    )
     missing = {(np.inf, word, "") for word in cells.MISSING}
     present = {text: key for text, key in zip(texts, keys, strict=True) if key not in missing}
     # Beside exactly two labels, NA is a row that has neither.

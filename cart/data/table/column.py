@@ -28,13 +28,11 @@ class Column:
     values: Floats  # (rows,) numbers, days or category codes; NaN where missing
     notes: list[str]  # worth saying if it is used
     labels: list[str] | None = None  # by code, if it holds categories
-    readings: dict[str, "Column"] = field(
-        default_factory=dict
-    )  # of dates, by order, while in doubt
+    readings: dict[str, Column] = field(default_factory=dict)  # of dates, by order, while in doubt
     is_date: bool = False
     order: str = ANY_ORDER  # of day and month
 
-    def in_order(self, order: str | None) -> "Column":
+    def in_order(self, order: str | None) -> Column:
         """The column with its dates read in this order, if that is in doubt."""
         if order is not None and order not in ORDERS:
             raise TableError(f"dates must be one of {named(list(ORDERS))}, not {order!r}.")
@@ -115,7 +113,7 @@ def _as_dates(column: Column, lines: Ints) -> Column | None:
     if not some or all(2 * np.isnan(days).sum() > len(some) for days in read_dates(some).values()):
         return None
     days = read_dates(column.texts)
-    dated = ~np.isnan(list(days.values()))
+    dated = ~np.isnan(np.array([*days.values()]))
     # Numbers such as 20191231 are dates only if all of them are.
     undated = (column.texts[i] for i in np.flatnonzero(~dated.any(axis=0)))
     if all(map(cells.is_number, some)) and any(map(cells.is_number, undated)):

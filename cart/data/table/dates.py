@@ -98,7 +98,7 @@ def _day(text: str, order: str) -> float:
         if year < 100:
             year += 2000 if year < 50 else 1900
         return date(year, month, day).toordinal() - EPOCH
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         return nan
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 # In order of trust: commas and spaces also turn up inside numbers and words.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 
-Record = tuple[int, list[str]]  # the line a row starts on, counted from 1, and its cells
+type Record = tuple[int, list[str]]  # the line a row starts on, counted from 1, and its cells
 
 
 def filled(cells: Sequence[str]) -> int:
@@ -30,7 +30,7 @@ def usual(counts: Iterable[int]) -> int:
     return max(tally, key=lambda count: (tally[count], count))
 
 
-def _split(lines: Iterable[str], separator: str, strict: bool = False) -> "Reader":
+def _split(lines: Iterable[str], separator: str, strict: bool = False) -> Reader:
     if separator == " ":
         lines = (line.replace("\t", " ").strip() for line in lines)
     ended = map(add, lines, repeat("\n"))

@@ -93,7 +93,7 @@ def find_group(columns: list[Column]) -> Column | None:
             signs = (
                 (rows <= 12 * levels) + (rows <= 6 * levels) + (levels > MOST_CATEGORIES) + coded
             )
-            found = levels > FEW_LEVELS and signs >= 2 and 10 * sizes.max() <= rows
+            found = levels > FEW_LEVELS and signs >= 2 and 10 * int(sizes.max()) <= rows
         if found:
             ranks[column] = (levels < ENOUGH_SUBJECTS, not subject, not is_named_id(column), levels)
     return min(ranks, key=ranks.__getitem__, default=None)

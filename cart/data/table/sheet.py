@@ -28,8 +28,8 @@ from cart.data.table.target import (
 )
 from cart.data.table.wording import counted, listed, named, on_lines, quoted
 
-Name = str | int  # a column's name, or its position counted from 1
-Role = Name | Literal[False] | None  # a column; False for none; None to have it found
+type Name = str | int  # a column's name, or its position counted from 1
+type Role = Name | Literal[False] | None  # a column; False for none; None to have it found
 
 
 @dataclass(frozen=True, eq=False)

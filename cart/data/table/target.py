@@ -20,7 +20,7 @@ TARGET_WORDS = frozenset(
 )
 YES_WORDS = frozenset({"1", "1.0", "yes", "y", "true", "t", "positive", "pos", "+"})
 
-Choices = dict[str, dict[str, int]]
+type Choices = dict[str, dict[str, int]]
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Classes:
     notes: list[str]
 
     @classmethod
-    def of(cls, column: Column) -> "Classes":
+    def of(cls, column: Column) -> Classes:
         notes: list[str] = []
         codes, labels = categorise(
             column.name, column.texts, column.codes, column.decimal, notes, as_target=True

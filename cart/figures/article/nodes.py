@@ -33,7 +33,7 @@ class Node(NamedTuple):
     def holds(self, X: Floats) -> Flags:
         return np.asarray(((self.low < X) & (self.high >= X)).all(axis=1))
 
-    def sides(self, column: int, at: float) -> tuple["Node", "Node"]:
+    def sides(self, column: int, at: float) -> tuple[Node, Node]:
         """The two children that a cut would make."""
         low, high = list(self.low), list(self.high)
         low[column], high[column] = max(at, low[column]), min(at, high[column])

@@ -20,7 +20,9 @@ from cart.steps import Steps
 METRIC = metric_choice("g_mean", "recall", "precision", "brier", "average_precision")
 OF_SCORES = {"brier": brier, "average_precision": average_precision}
 LEGEND = {"fold": "One fold", "line main": "All five together", "line handle": "Plain forest"}
-Rows = dict[str, tuple[list[float], float]]  # for each remedy, its folds' values and their summary
+type Rows = dict[
+    str, tuple[list[float], float]
+]  # for each remedy, its folds' values and their summary
 
 
 @figure(

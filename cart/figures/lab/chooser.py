@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def chooser(
-    opened: OpenTable, picks: Picks, table: "Table | None", axes: Sequence[str], wanted: str = ""
+    opened: OpenTable, picks: Picks, table: Table | None, axes: Sequence[str], wanted: str = ""
 ) -> str:
     """Two steps: the target, and a check of the rest. `wanted` says what is still missing."""
     selects, size, check, preview = "", "", "", ""
@@ -35,7 +35,7 @@ def chooser(
     )
 
 
-def _target(sheet: "Sheet", picks: Picks, table: "Table | None") -> str:
+def _target(sheet: Sheet, picks: Picks, table: Table | None) -> str:
     orders = sheet.date_orders()
     selects = _select("dates", "Dates", orders, picks.dates) if orders else ""
     targets, target = sheet.choices(), table.target if table else picks.target
@@ -49,7 +49,7 @@ def _target(sheet: "Sheet", picks: Picks, table: "Table | None") -> str:
     return selects + _select("score", "Scores come from", scores, picks.score or "")
 
 
-def _check(sheet: "Sheet", picks: Picks, table: "Table | None", axes: Sequence[str]) -> str:
+def _check(sheet: Sheet, picks: Picks, table: Table | None, axes: Sequence[str]) -> str:
     if not (target := table.target if table else picks.target):
         return ""
     others = {name: name for name in sheet.names if name != target}
@@ -87,7 +87,7 @@ def _columns(names: Iterable[str], used: Sequence[str], giveaways: Sequence[str]
     )
 
 
-def _numeric(sheet: "Sheet", target: str) -> dict[str, str]:
+def _numeric(sheet: Sheet, target: str) -> dict[str, str]:
     left_out = {target, *sheet.text_columns}
     return {name: name for name in sheet.names if name not in left_out}
 

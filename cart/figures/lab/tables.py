@@ -52,7 +52,7 @@ class OpenTable:
         if not self.sheets:
             self._data = b""  # it will not be parsed again
 
-    def sheet(self, picks: Picks) -> "Sheet":
+    def sheet(self, picks: Picks) -> Sheet:
         from cart.data.table import read_sheet
 
         name = picks.sheet if self.sheets else None
@@ -60,11 +60,11 @@ class OpenTable:
             self._parsed = {name: read_sheet(self._data, name)}
         return self._parsed[name]
 
-    def table(self, cache: Cache, picks: Picks) -> "Table":
+    def table(self, cache: Cache, picks: Picks) -> Table:
         columns = (picks.score,) if picks.score else picks.columns
         return cache.call(self._table, picks._replace(columns=columns, x=None, y=None, score=None))
 
-    def _table(self, picks: Picks) -> "Table":
+    def _table(self, picks: Picks) -> Table:
         from cart.data.table import role
 
         return self.sheet(picks).table(
@@ -81,7 +81,7 @@ def open_thyroid(cache: Cache) -> OpenTable:
 class TableRows(NamedTuple):
     """Some of a table's columns, split once into training and test rows."""
 
-    table: "Table"
+    table: Table
     columns: tuple[int, ...]
     seed: int
 
@@ -116,7 +116,7 @@ def _split(rows: TableRows) -> Holdout:
     return data.ready(data.split(TEST_SHARE))
 
 
-def map_columns(cache: Cache, table: "Table", picks: Picks, seed: int) -> tuple[int, int]:
+def map_columns(cache: Cache, table: Table, picks: Picks, seed: int) -> tuple[int, int]:
     """The chosen axes, or else the two columns that best part the classes in the training rows."""
     order = cache.call(_by_merit, cache, TableRows(table, tuple(range(len(table.columns))), seed))
     x, y = (table.columns.index(n) if n in table.columns else None for n in (picks.x, picks.y))
@@ -146,7 +146,7 @@ class Ranked:
         )
         self.blank = Plot(self._axis(0, across), self._axis(1, up), [], probe=(across, up))
 
-    def through(self, result: Run) -> "Ranked":
+    def through(self, result: Run) -> Ranked:
         """The same view, on the slice that is most like what this model does."""
         view = copy.copy(self)
         if self.typical.size > 2:

@@ -48,7 +48,7 @@ def read_work(plain: Mapping[str, Any]) -> Work:
         part = "pinned"
         pins = plain.get(part) or []
         pinned = tuple(_pinned(**pin) for pin in ([pins] if isinstance(pins, dict) else pins))
-    except (TypeError, ValueError, AttributeError):
+    except TypeError, ValueError, AttributeError:
         raise ValueError(f"This lab is damaged: its “{part}” cannot be read.") from None
     return Work(edits, picks, pinned, plain.get("code", ""))
 
@@ -75,7 +75,7 @@ def read_saved(data: bytes) -> dict[str, Any]:
     try:
         table["name"] = str(table["name"])
         a2b_base64(table["base64"], strict_mode=True)
-    except (TypeError, ValueError, KeyError):
+    except TypeError, ValueError, KeyError:
         raise ValueError("This lab is damaged: its “table” cannot be read.") from None
     return saved
 

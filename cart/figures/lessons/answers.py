@@ -46,7 +46,7 @@ def read_hand_in(data: bytes) -> HandIn:
     try:
         saved = json.loads(data)
         json.dumps(saved, ensure_ascii=False).encode()  # JSON can spell what is no character
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         saved = None
     kind = saved.get("format") if isinstance(saved, dict) else None
     if kind == work.FORMAT:

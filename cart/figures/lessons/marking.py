@@ -15,7 +15,7 @@ from cart.figures.lessons.results import lab_result
 from cart.figures.lessons.scenes import number_in, scene_of, work_of
 from cart.steps import Steps
 
-Row = dict[str, str | float]
+type Row = dict[str, str | float]
 DAMAGED = "Damaged, and not marked."
 
 

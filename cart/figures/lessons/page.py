@@ -32,7 +32,7 @@ from cart.scene.encoding import encode
 from cart.scene.formats import readable
 from cart.steps import Steps, part
 
-Json = dict[str, Any]
+type Json = dict[str, Any]
 NUMBER = re.compile(r"\{([a-z]\w*)\}")
 MAX_ANSWER = 10_000  # characters
 

@@ -21,7 +21,7 @@ from cart.metrics import Confusion, Payoffs
 from cart.metrics.confusion import CELLS
 from cart.steps import Steps
 
-Sources = Callable[[Sample | TableRows], list[Source]]
+type Sources = Callable[[Sample | TableRows], list[Source]]
 REPEATS = 5
 FRESH_SEEDS = [int(SEED.high) + 1 + i for i in range(REPEATS)]  # which no control can reach
 

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from cart.scene.formats import readable
 
-Cell = str | float
+type Cell = str | float
 WIDEST = 44  # characters
 
 

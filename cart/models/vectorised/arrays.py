@@ -2,7 +2,7 @@
 
 import math
 import sys
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -11,7 +11,6 @@ from cart.checks import Flags, Floats, Ints
 
 IN_BROWSER = sys.platform == "emscripten"
 SMALL = 4096  # the allocator itself reuses arrays of fewer numbers
-Item = TypeVar("Item", bound=np.generic)
 
 
 class Workspace:
@@ -39,7 +38,9 @@ class Workspace:
         return np.ndarray(shape, dtype, self.memory, start)
 
 
-def look_up(table: NDArray[Item], index: Ints, space: Workspace | None = None) -> NDArray[Item]:
+def look_up[Item: np.generic](
+    table: NDArray[Item], index: Ints, space: Workspace | None = None
+) -> NDArray[Item]:
     """`table.ravel()[index]`. Every index is in range, so the quickest mode of checking will do."""
     out = space.empty(index.shape, table.dtype) if space else None
     return table.take(index, mode="clip" if IN_BROWSER else "wrap", out=out)

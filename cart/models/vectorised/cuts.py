@@ -17,7 +17,7 @@ BLOCK = 8_000  # a dozen arrays of so many floats fit the processor's cache
 STRETCH = 32  # neighbouring cuts that are ruled out together
 MANY = 5_000  # fewer cuts are quicker to measure than to rule out
 ROUNDING = 1e-14  # rounding moves a gain by less than a tenth of this
-Criterion = Callable[[Floats, Floats, Floats, Floats], Floats]
+type Criterion = Callable[[Floats, Floats, Floats, Floats], Floats]
 
 
 class Cuts(NamedTuple):
