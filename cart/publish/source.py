@@ -10,7 +10,7 @@ from markupsafe import Markup
 from pygments import format as format_tokens
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
-from pygments.token import Comment, Keyword, Literal, Name, Text, is_token_subtype
+from pygments.token import Comment, Keyword, Literal, Name, Text
 
 from cart.figures.registry import Figure
 
@@ -32,8 +32,5 @@ def listings(figure: Figure) -> tuple[list[Listing], list[Listing]]:
 def _highlight(function: Callable[..., Any]) -> Markup:
     tokens = PythonLexer().get_tokens(textwrap.dedent(inspect.getsource(function)))
     # A span for every name and bracket would treble the page's elements.
-    few = (
-        (kind if any(is_token_subtype(kind, c) for c in COLOURED) else Text, text)
-        for kind, text in tokens
-    )
+    few = ((kind if set(COLOURED) & set(kind.split()) else Text, text) for kind, text in tokens)
     return Markup(format_tokens(few, HtmlFormatter(nowrap=True)))

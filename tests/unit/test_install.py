@@ -37,3 +37,13 @@ def test_an_installed_copy_builds_the_very_same_site(dist, tmp_path):
     assert digest(read_files(target)) == installed
     built, expected = read_files(tmp_path / "dist"), read_files(dist)
     assert [name for name in built | expected if built.get(name) != expected.get(name)] == []
+
+
+def test_the_site_builds_with_the_libraries_that_a_user_would_get(dist, tmp_path):
+    """The tests' own tools hold some libraries back, so this asks pip for cart-lab's alone."""
+    target = tmp_path / "libraries"
+    install = [sys.executable, "-m", "pip", "--quiet", "install", "--no-compile", "--target"]
+    subprocess.run([*install, target, ROOT], check=True)
+    alone = [sys.executable, "-S", "-m", "cart.cli", "build"]  # -S leaves out this environment
+    subprocess.run(alone, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(target)}, check=True)
+    assert read_files(tmp_path / "dist").keys() >= {"index.html", "offline.html"}
