@@ -33,6 +33,11 @@ for (const type of ["input", "change"]) control.dispatchEvent(new Event(type, { 
 """
 
 
+REACH = """const [root, button] = arguments;
+const menu = root.querySelector(".menu");
+menu.open = menu.contains(button);
+button.scrollIntoView({ block: "center" });"""
+
 PIXELS = """const [address, done] = arguments;
 const image = Object.assign(new Image(), { src: address });
 const context = document.createElement("canvas").getContext("2d");
@@ -114,7 +119,7 @@ class Figure:
 
     def press(self, action):
         button = self.find(f'[data-action="{action}"]')
-        self.reader.run("arguments[0].scrollIntoView({ block: 'center' })", button)
+        self.reader.run(REACH, self.root, button)
         button.click()
         return self
 

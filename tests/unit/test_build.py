@@ -54,7 +54,8 @@ def one_line(capsys):
 
 
 def test_each_file_is_in_one_pack_and_rare_ones_wait(dist):
-    archives = {name: data for name, data in assets(dist / "index.html").items() if "." not in name}
+    every = assets(dist / "index.html")
+    archives = {name: data for name, data in every.items() if not re.search(r"\.|^plan-", name)}
     pairs = [
         (path, name)
         for name, data in archives.items()
@@ -67,7 +68,8 @@ def test_each_file_is_in_one_pack_and_rare_ones_wait(dist):
     assert pack["encodings/cp1251.pyc"] == pack["charset_normalizer/api.pyc"] == "tables"
     assert pack["numpy/fft/__init__.pyc"] == pack["sqlite3/__init__.pyc"] == "editor"
     assert pack["dateutil/parser/__init__.pyc"] == pack["decimal.pyc"] == "tables"
-    assert pack["markdown_it/main.pyc"] == pack["cart/figures/lessons/page.pyc"] == "lessons"
+    assert pack["markdown_it/main.pyc"] == "lessons"
+    assert pack["cart/figures/lessons/page.pyc"] == "lessons-cart"
     assert pack["python_calamine/__init__.pyc"] == "workbooks"
     assert not any(path.startswith(("cart/publish", "cart/cli")) for path in pack)
     assert not any(path.endswith(".py") for path in pack)
@@ -86,8 +88,7 @@ def test_both_forms_carry_the_teachers_tables_and_the_same_runtime(dist, tmp_pat
 
 def test_a_site_keeps_its_tables_until_they_are_dropped(dist, tmp_path, monkeypatch, caplog):
     # The real templates say which tables a site has, so only the costly drawing is shared.
-    drawn = functools.cache(pages.draw)
-    monkeypatch.setattr(pages, "draw", lambda name, _, **settings: drawn(name, **settings))
+    monkeypatch.setattr(building, "Cache", functools.cache(building.Cache))
     monkeypatch.setattr(building, "plans", lambda site: [])
     out = tmp_path / "out"
 

@@ -232,7 +232,7 @@ def test_folds_are_shown_as_they_end_and_a_smaller_forest_tunes_them(monkeypatch
     )
     assert sizes == [30, 40] * 2
     recalls = comparison.remedies["plain"].tuned["recall"].folds
-    assert shown[1::2] == [("Plain", recalls[0], 2), ("Plain", recalls[1], 4)]
+    assert shown[::2] == [("Plain", recalls[0], 2), ("Plain", recalls[1], 4)]
     sizes.clear()
     compare(*sample(1000, 100), trees=120, folds=2, remedies=[])
     assert sizes[0] > 80  # or no threshold could lie as low as the prevalence

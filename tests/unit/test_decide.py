@@ -116,7 +116,10 @@ def test_rows_with_no_label_are_called_and_rows_with_no_score_are_not(decide):
 
 
 def test_in_a_log_only_earlier_rows_train_and_choose(decide):
-    table = {"day": np.datetime64("2020-01-01") + np.arange(800), **columns()}
+    table = {
+        "day": np.datetime64("2020-01-01") + np.arange(800).astype("timedelta64[D]"),
+        **columns(),
+    }
     found = decide(table, *COSTS, *FEW, "--rows", "rows.csv")
     unscored = [row["score"] == "" for row in read_rows()]
     assert unscored[0] and unscored == sorted(unscored, reverse=True)
@@ -133,7 +136,11 @@ def test_a_drifting_log_with_bursts_of_alarms_does_not_pass_for_a_signal(decide)
         rng = np.random.default_rng(seed)
         drift = rng.normal(size=1500).cumsum().round(3)
         alarm = (rng.permutation(100) < 14).repeat(15).astype(int)
-        table = {"day": np.datetime64("2020-01-01") + np.arange(1500), "risk": drift, "y": alarm}
+        table = {
+            "day": np.datetime64("2020-01-01") + np.arange(1500).astype("timedelta64[D]"),
+            "risk": drift,
+            "y": alarm,
+        }
         warned.append(" ".join(decide(table, *COSTS, "--score", "risk")["warnings"]))
     assert sum("better than chance" in warnings for warnings in warned) >= 8
 
