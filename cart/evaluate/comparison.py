@@ -158,4 +158,4 @@ def _notes(data: Dataset, splits: list[Split], folds: int) -> list[str]:
 def _evidence(y: Flags, blocks: Blocks) -> str:
     rare = int(rarer(y).sum())
     rows = f"{rare:,} {'positive' if rare == y.sum() else 'negative'} test rows"
-    return rows + (f" in {blocks.rare_units:,} separate cases" if blocks.rare_units < rare else "")
+    return rows + (f" in {blocks.rare_units:,} separate groups" if blocks.rare_units < rare else "")

@@ -175,6 +175,6 @@ class Comparison:
             return []
         noise = sorted(plain.noise(other) for other in others)[len(others) // 2]
         return [
-            f"With {self.evidence}, noise could hide a difference in average precision of about "
-            f"{min(max(noise, 0.001), 1):.{2 if noise >= 0.01 else 3}f}."
+            f"With {self.evidence}, noise could hide a difference between remedies of about "
+            f"{min(max(noise, 0.001), 1):.{2 if noise >= 0.01 else 3}f} in average precision."
         ]

@@ -53,9 +53,10 @@ def table(rows: Sequence[Sequence[str]], caption: str, style: str = "") -> str:
 def matrix(cells: Mapping[str, str], positive: str, negative: str, opens: bool = False) -> str:
     """A confusion matrix, from the text of its cells. If it `opens`, each cell is a button."""
     on, off = ('<button type="button">', "</button>") if opens else ("", "")
+    words = OUTCOMES | ({"fp": "false alarm"} if cells["fp"] == "1" else {})
     tp, fn, fp, tn = (
         f'<td class="{cell}" data-cell="{cell}">{on}<b>{escape(cells[cell])}</b> {word}{off}</td>'
-        for cell, word in OUTCOMES.items()
+        for cell, word in words.items()
     )
     return (
         '<table class="matrix"><thead><tr><td></td><th scope="col">Flagged</th>'

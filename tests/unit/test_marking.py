@@ -70,7 +70,7 @@ def test_format_1_is_marked_with_the_numbers_that_the_student_saw(mark):
     settings = json.loads(EXAMPLE)["answers"][3]["lab"]["settings"] | {"seed": seed}
     seen = table_lab(payments(), Picks("fraud", columns=("amount", "distance")), **settings)
     assert float(row["task 4 payoff seen"]) == pytest.approx(seen["payoff"], abs=1e-6)
-    assert row["task 4 settings"] == "threshold 0.3, strategy smote"
+    assert row["task 4 settings"] == "Threshold: 0.3; Remedy: SMOTE"
     assert (row["task 4 seed"], row["task 4 fixed settings kept"]) == (str(seed), "yes")
 
 
@@ -87,9 +87,9 @@ def test_breaking_a_fixed_setting_is_named_and_gains_nothing(mark):
     honest, *others = mark(answers(), answers(tp=50), answers(picks=leak), answers(seed=3))
     kept = [row["task 4 fixed settings kept"] for row in others]
     assert kept == [
-        "no: tp is 50, not 0",
+        "no: “Payoff if found” is 50, not 0",
         "no: the table’s target or columns were changed",
-        f"no: seed is 3, not {student_seed('s1001')}",
+        f"no: “Seed” is 3, not {student_seed('s1001')}",
     ]
     assert all(
         float(row["task 4 payoff seen"]) > float(honest["task 4 payoff seen"]) for row in others[:2]
@@ -134,7 +134,7 @@ def test_a_saved_lab_answers_the_lessons_lab(mark):
     assert float(plain["task 1 drop"]) != 0
     assert "drawn by hand" in by_hand["task 1 fixed settings kept"]
     [row] = mark(saved_lab(**given), lesson="![](#lab?hide=prevalence)")
-    assert row["lab fixed settings kept"] == "no: prevalence is 0.05, not 0.02"
+    assert row["lab fixed settings kept"] == "no: “Share that is cracked” is 5%, not 2%"
 
 
 def test_a_students_code_is_never_run(mark, tmp_path):

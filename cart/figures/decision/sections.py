@@ -50,7 +50,7 @@ def matrix(study: Study, decision: Decision, opens: bool) -> str:
     cells = {cell: whole(getattr(calls, cell)) for cell in CELLS}
     note = "These rows chose the threshold, so they may do a little better than new ones."
     note += " Press a cell to see its rows." * opens
-    html = markup.matrix(cells, "Positive", "Negative", opens)
+    html = markup.matrix(cells, study.table.positive, study.table.negative, opens)
     return card(f"The rule on these {whole(calls.total)} rows", html, note)
 
 

@@ -79,8 +79,8 @@ def chips(decision: Decision) -> list[Chip]:
     every += ", and is beyond the capacity." if costs.capacity < 1 else "."
     made = [
         _money("cost_per_case", "Cost per case", decision.cost, cost),
-        _money("saving_on_none", "Saved vs. flagging none", decision.saving_on_none, none),
-        _money("saving_on_all", "Saved vs. flagging all", decision.saving_on_all, every),
+        _money("saving_on_none", "Saved per case vs. flagging none", decision.saving_on_none, none),
+        _money("saving_on_all", "Saved per case vs. flagging all", decision.saving_on_all, every),
     ]
     for name, label, whole_of in [
         ("recall", "Recall: positives found", calls.positives),

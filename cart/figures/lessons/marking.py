@@ -119,7 +119,8 @@ class Marker:
         if math.isnan(right):
             return {"answer": answer.text, "expected": "undefined"}, ""
         verdict = "yes" if is_right(answer.text, right, key.tolerance, is_share) else "no"
-        return {"answer": answer.text, "expected": _rounded(right), "right": verdict}, ""
+        expected = f"{100 * right:g}%" if key.is_percent else _rounded(right)
+        return {"answer": answer.text, "expected": expected, "right": verdict}, ""
 
 
 def unread(file: str, cause: str) -> Row:

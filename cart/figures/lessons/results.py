@@ -16,9 +16,10 @@ from cart.figures.lab.tables import TEST_SHARE, Picks, TableRows
 from cart.figures.lab.work import Work, read_work
 from cart.figures.lessons.lesson import Placed
 from cart.figures.registry import FIGURES
-from cart.figures.settings import clean
+from cart.figures.settings import Choice, Setting, Slider, Toggle, clean
 from cart.metrics import Confusion, Payoffs
 from cart.metrics.confusion import CELLS
+from cart.scene.formats import share
 from cart.steps import Steps
 
 type Sources = Callable[[Sample | TableRows], list[Source]]
@@ -53,7 +54,11 @@ def lab_result(
     theirs = theirs._replace(tables=start.tables, picks={**start.picks, **theirs.picks})
 
     fixed = {name: wanted[name] for name in figure.hidden if name in wanted}
-    broken = [f"{n} is {_told(settings[n])}, not {_told(v)}" for n, v in _unlike(fixed, settings)]
+    control = {setting.name: setting for setting in FIGURES["lab"].worded(context.words).settings}
+    broken = [
+        f"“{control[n].label}” is {_told(control[n], settings[n])}, not {_told(control[n], v)}"
+        for n, v in _unlike(fixed, settings)
+    ]
     fair_settings, fair = settings | fixed, theirs
     if "drawing" in figure.hidden:
         fair = fair._replace(edits=())
@@ -64,8 +69,12 @@ def lab_result(
             broken.append("the table’s target or columns were changed")
 
     idle = (*figure.hidden, *unused(settings))
-    chosen = [f"{n} {_told(v)}" for n, v in _unlike(settings, wanted) if n not in idle]
-    result = Result(", ".join(chosen) or "as it started", settings["seed"], broken, None, None)
+    chosen = [
+        f"{control[n].label}: {_told(control[n], v)}"
+        for n, v in _unlike(settings, wanted)
+        if n not in idle
+    ]
+    result = Result("; ".join(chosen) or "as it started", settings["seed"], broken, None, None)
     if settings["strategy"] == "own":
         return result._replace(remark="It uses the student’s own code, which is never run.")
     fresh = yield from _worth(context, fair_settings, fair, goal, partial(_fresh, alike))
@@ -89,8 +98,16 @@ def _unlike(these: Mapping[str, Any], others: Mapping[str, Any]) -> list[tuple[s
     return [(name, value) for name, value in these.items() if value != others[name]]
 
 
-def _told(value: object) -> str:
-    return f"{value:g}" if isinstance(value, float) else str(value).lower()
+def _told(setting: Setting, value: Any) -> str:
+    """A value as its control shows it."""
+    match setting:
+        case Choice(options=options):
+            return str(options.get(value, value))
+        case Toggle():
+            return "on" if value else "off"
+        case Slider(percent=True):
+            return share(value)
+    return f"{value:g}"
 
 
 def _worth(
