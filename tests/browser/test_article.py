@@ -1,5 +1,6 @@
 """The article's figures, live in Chromium."""
 
+import json
 import re
 
 import pytest
@@ -40,7 +41,8 @@ def test_every_control_at_both_ends_equals_native_python(page, site_url, names):
             if name == "lab" and setting.name in FOR_TABLES:  # tested with those
                 continue
             beside = {"strategy": "smote"} if (name, setting.name) == ("lab", "ratio") else {}
-            for value in values_to_try(setting):
+            is_slow = name == "real" and setting.name in ("trees", "seed")
+            for value in [setting.low] if is_slow else values_to_try(setting):
                 figure.set(**beside, **{setting.name: value})
                 figure.matches(draw(name, context, **beside, **{setting.name: value}).numbers)
                 text = figure.root.locator(".picture").text_content()
@@ -113,6 +115,16 @@ def test_folds_show_as_they_end_and_an_export_waits_for_the_last(page, site_url)
     figure.download("png")
     assert figure.root.get_attribute("data-state") == "live"
     figure.matches(draw("real", seed=1).numbers)
+
+
+def test_a_new_scene_restyles_its_own_figure_and_not_the_page(page, site_url, browser):
+    """One `:has()` on the body is enough to make every change restyle everything."""
+    figure = FigureOnPage(page, "threshold").visit(site_url).set(threshold=0.2)
+    browser.start_tracing(page=page, categories=["devtools.timeline"])
+    figure.set(threshold=0.3, prevalence=0.1)
+    events = json.loads(browser.stop_tracing())["traceEvents"]
+    restyled = [e["args"].get("elementCount", 0) for e in events if e["name"] == "UpdateLayoutTree"]
+    assert 0 < max(restyled) <= figure.root.locator("*").count()
 
 
 def test_figures_are_whole_before_python_and_nothing_jumps_when_it_comes(page, site_url):

@@ -53,7 +53,7 @@ def test_the_labs_hidden_controls_stay_hidden_with_their_values(page, site_url):
 
 def test_nothing_on_offer_moves_a_hidden_control(page, site_url):
     figure = FigureOnPage(page, "accuracy").visit(site_url, "?prevalence=0.1&hide=prevalence")
-    assert figure.root.locator("figcaption").get_by_role("link").all_inner_texts() == ["one in ten"]
+    assert figure.root.locator("figcaption").get_by_role("link").all_inner_texts() == ["One in ten"]
     assert figure.root.locator("[data-drag=across]").count() == 0
     page.locator(".contents").get_by_text("Accuracy").click()
     page.reload()

@@ -33,7 +33,9 @@ export function addLessons(desk: Desk): void {
     addAnswers(desk, desk.open);
     addPhrases(desk.open);
     addGoals(desk.open);
-    one(root, "[data-action=notes]").hidden = !desk.open.article.querySelector("[data-notes]");
+    for (const button of all(document, "[data-action=notes], [data-action=notes-window]")) {
+      button.hidden = !desk.open.article.querySelector("[data-notes]");
+    }
     one(root, "[data-action=pick-answers]").hidden = !(
       desk.open.page.tasks.length || desk.open.figures.some(({ name }) => name === "lab")
     );

@@ -19,6 +19,7 @@ export function addWriter(desk: Desk): void {
     const draft = desk.shownDraft;
     isWanted ||= desk.mistakes.length > 0;
     root.hidden = !(draft && isWanted);
+    document.documentElement.toggleAttribute("data-writing", !root.hidden);
     if (draft && area.value !== draft.text) area.value = draft.text;
     one(root, "[data-mistakes]").replaceChildren(...desk.mistakes.map(item));
     one(desk.root, "[data-action=edit]").ariaExpanded = String(!root.hidden);

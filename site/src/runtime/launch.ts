@@ -14,6 +14,8 @@ declare global {
   var runtime: ReturnType<typeof launch>;
 }
 
+document.documentElement.toggleAttribute("data-script", true);
+
 // A page opened from disk may not fetch its neighbours, so it hands over to the single file.
 if (location.protocol === "file:" && manifest.singleFile) {
   window.stop(); // The rest of this page would run without its Python.
