@@ -47,7 +47,7 @@ def install_chromium():
     with sync_playwright() as playwright:
         if Path(playwright.chromium.executable_path).exists():
             return
-    apt_install("chromium")  # The system's package is the one that brings its own libraries.
+    apt_install("chromium-headless-shell")  # The system's package brings its own libraries.
     if chromium_path():
         return
     if subprocess.call([sys.executable, "-m", "playwright", "install", "chromium"]):

@@ -14,7 +14,7 @@ LAN_HOST = "classroom.test"  # Leads to loopback, but browsers treat it as plain
 
 def chromium_path():
     """A Chromium on PATH, or None for Playwright's own."""
-    names = ("chromium", "chromium-browser", "google-chrome")
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     return next(filter(None, map(shutil.which, names)), None)
 
 

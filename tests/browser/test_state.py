@@ -59,10 +59,13 @@ def test_a_failed_table_reader_takes_the_chips_away_and_offers_a_retry(page, hos
 
 def test_what_is_moved_or_typed_before_the_script_runs_stays(page, site_url):
     page.add_init_script(
-        """document.addEventListener("readystatechange", () => {
-            document.querySelector("#threshold-threshold").value = 0.3;
-            document.querySelector("[name=code]").value = "# early";
-        }, {once: true});"""  # Parsing has ended, and module scripts are about to run.
+        """const early = new Map([["#threshold-threshold", 0.3], ["[name=code]", "# early"]]);
+        new MutationObserver(() => {
+            for (const [selector, value] of early) {
+                const input = document.querySelector(selector);
+                if (input && early.delete(selector)) input.value = value;
+            }
+        }).observe(document, {childList: true, subtree: true});"""  # It hears before the page does.
     )
     figure = FigureOnPage(page, "threshold").visit(site_url, "?prevalence=0.1")
     figure.matches(draw("threshold", threshold=0.3, prevalence=0.1).numbers)

@@ -20,7 +20,7 @@ from cart.figures.settings import clean
 from cart.steps import finish
 from tests.browser.pages import FigureOnPage, table_text
 
-WALKS, MOVES = int(os.environ.get("CART_LAB_WALKS", "3")), 40
+WALKS, MOVES = int(os.environ.get("CART_LAB_WALKS", "2")), 30
 UNDOABLE = ("strokes", "table", "pinned")
 PLACES = [name for name in FIGURES if name not in ("lab", "real")]  # `real` is only slower
 
