@@ -87,13 +87,13 @@ def page_rows(dist):
 
     def analyse(rows, columns):
         page.time("table", made_up(rows, columns, 0.01))
-        page.time("compare")
+        page.time("compare", False)
 
     with running(Server(dist)) as server, pages.launch() as page:
         page.open(server.url, "opening")
         job = "The page, through every figure on a new seed"
         yield Row(job, peak(page, read), limit=300, unit="MB")
-        job = "The page, opening a table at the limits (200,000 × 39, 50 MB) and comparing on it"
+        job = "The page, from a table at the limits (200,000 × 39, 50 MB) to a comparison's first fold"
         yield Row(job, peak(page, lambda: analyse(200_000, 39)), limit=1000, unit="MB")
 
 

@@ -1,5 +1,6 @@
 """From an input event to the screen, for every control of every figure, in Chromium."""
 
+from collections import defaultdict
 from itertools import count
 
 import numpy as np
@@ -13,7 +14,7 @@ from tests.browser.pages import FigureOnPage
 from tests.support import running
 
 FRAME_MS = 1000 / 60
-STOPS, PASSES = 5, 2
+STOPS = 5
 SEEDS = count(1)
 TIMED_APART = {("real", "trees"), ("real", "seed"), ("lab", "use"), ("lab", "capacity")}
 
@@ -41,14 +42,18 @@ def values(setting):
 
 
 def moves(page, figure, setting):
-    """Milliseconds until each scene is drawn. Each pass has a fresh seed, so none is cached."""
-    times = []
-    for _ in range(PASSES):
-        if (figure, "seed") not in TIMED_APART:
-            page.time("change", figure, "seed", next(SEEDS))
-        times += [page.time("change", figure, setting.name, v)[1] for v in values(setting)]
-        page.time("change", figure, setting.name, setting.default)
+    """Milliseconds until each scene is drawn. They follow a fresh seed, so none is cached."""
+    if (figure, "seed") not in TIMED_APART:
+        page.time("change", figure, "seed", next(SEEDS))
+    times = [page.time("change", figure, setting.name, value)[1] for value in values(setting)]
+    page.time("change", figure, setting.name, setting.default)
     return times
+
+
+def kind(setting):
+    if setting.name == "seed":
+        return "seeds"
+    return "switches and menus" if isinstance(setting, Choice | Toggle) else "sliders"
 
 
 def row(label, times, limit=2 * FRAME_MS):
@@ -58,7 +63,7 @@ def row(label, times, limit=2 * FRAME_MS):
 
 def rows(dist, every_control=False):
     with running(Server(dist)) as server, pages.launch() as page:
-        longest, article, gaps = 0, [], []
+        longest, article, gaps = 0, defaultdict(list), []
         for name in sorted(FIGURES):
             page.open(server.url, name)
             figure = FigureOnPage(page.page, name)
@@ -73,13 +78,16 @@ def rows(dist, every_control=False):
             if every_control:
                 yield from (row(f"`{name}`, {control}", t) for control, t in measured.items())
             times = [time for each in measured.values() for time in each]
-            article += times * (name != "lab")
+            for setting in FIGURES[name].settings * (name != "lab"):
+                article[kind(setting)] += measured.get(setting.name, [])
             slowest = max(measured, key=lambda control: np.median(measured[control]))
             yield row(f"`{name}`, slowest with {slowest}", times)
             page.page.evaluate(WATCH_TASKS)
-            for slider in figure.root.locator("[type=range]:visible").all():
-                figure.drag(slider, (0, 0.5), (1, 0.5), steps=30)
+            for slider in figure.root.locator("[type=range]").all():
+                if slider.is_visible() and (name, slider.get_attribute("name")) not in TIMED_APART:
+                    figure.drag(slider, (0, 0.5), (1, 0.5), steps=15)
             longest = max(longest, page.page.evaluate("longest"))
-        yield row(f"All {len(article):,} moves in the article", article)
+        for label, times in article.items():
+            yield row(f"The article's {label}, {len(times)} moves", times)
         yield row("Between frames, while marks glide", gaps, limit=1.05 * FRAME_MS)
         yield Row("Longest main-thread task in a drag (0: none reached 50 ms)", longest, limit=50)

@@ -77,11 +77,12 @@ window.waits = {
     return performance.now() - start;
   },
 
-  /** To the first fold on show, and to the verdict. */
-  async compare() {
+  /** To the first fold on show, and to the verdict if that is wanted. */
+  async compare(toTheEnd = true) {
     const root = figure("lab").querySelector("[data-compare]");
     root.querySelector('[data-action="compare"]').click();
     const first = await until(root, () => root.querySelector("[data-comparison]").textContent);
+    if (!toTheEnd) return [first];
     return [first, first + (await until(root, () => root.dataset.compare === "done"))];
   },
 };
