@@ -93,7 +93,7 @@ def page_rows(dist):
         page.open(server.url, "opening")
         job = "The page, through every figure on a new seed"
         yield Row(job, peak(page, read), limit=300, unit="MB")
-        job = "The page, from a table at the limits (200,000 × 39, 50 MB) to a comparison's first fold"
+        job = "The page, from a table of 200,000 × 39 (48 MB) to a comparison's first fold"
         yield Row(job, peak(page, lambda: analyse(200_000, 39)), limit=1000, unit="MB")
 
 
