@@ -35,7 +35,7 @@ for (const type of ["input", "change"]) control.dispatchEvent(new Event(type, { 
 
 REACH = """const [root, button] = arguments;
 const menu = root.querySelector(".menu");
-menu.open = menu.contains(button);
+if (menu) menu.open = menu.contains(button);
 button.scrollIntoView({ block: "center" });"""
 
 PIXELS = """const [address, done] = arguments;
